@@ -33,7 +33,7 @@ from timingnets import Cost, Model, Protocol, Result, Variable
 
 @timingnets.protocol(
     Protocol(
-        Model("slow", "Says that it is slow, so that each run is a shard", heading="Slow"),
+        Model("slow", "Says that it is slow, so that each run is a shard"),
         name="draw",
         summary="Two random numbers",
         parameters=timingnets.Settings,

@@ -111,7 +111,6 @@ class Overview:
     """A model, with every protocol or procedure that it has."""
 
     summary: str
-    heading: str
     protocols: Mapping[str, Runnable]
     presets: Mapping[str, Mapping[str, Values]]
 
@@ -137,7 +136,7 @@ def find_model(name: str) -> Overview:
         with suppress(_Clash):
             protocols[key] = find_protocol(name, key)
     model = about(name)
-    return Overview(model.summary, model.heading, protocols, model.presets)
+    return Overview(model.summary, protocols, model.presets)
 
 
 def find_trial_model(name: str) -> TrialModel:

@@ -149,7 +149,7 @@ class Parameters(Settings):
     x: Count = parameter(1, "1", "A number")
 
 @timingnets.protocol(Protocol(
-    Model("echo", "Echo", "Echo"), "once", "Echo", Parameters, lambda p: Cost(1e-6, 8),
+    Model("echo", "Echo"), "once", "Echo", Parameters, lambda p: Cost(1e-6, 8),
     {"y": Variable("y")}, {}, "y",
 ))
 def run(runs):

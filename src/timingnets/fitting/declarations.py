@@ -78,7 +78,6 @@ def _estimates(prefix: str, whose: str, dims: tuple[str, ...]) -> dict[str, Vari
 ANIMAL_FIT = Model(
     name="animal_fit",
     summary="A trial model in animals' own trials, fitted to their response curves",
-    heading="Models beside animals",
 )
 
 FIT = Protocol(

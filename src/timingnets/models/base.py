@@ -35,7 +35,6 @@ class Model:
 
     name: str
     summary: str
-    heading: str  # in the gallery; names the model and its source
     # For the reference: the defaults that each value of a parameter sets, by that parameter.
     presets: Mapping[str, Mapping[str, Mapping[str, Any]]] = field(default_factory=dict)
 

@@ -66,7 +66,7 @@ def model(
         parameters: A subclass of `ModelParameters`, or a `Family` of them.
         state: For a step function, each variable that lasts from step to step, with its first
             value: a number, a list of numbers, or the name of a parameter.
-        about: The summary and the gallery's heading; by default from the docstring and the name.
+        about: Its summary and presets; by default the summary is the docstring's first line.
         reports: For a class, the parts of its `State` that procedures may store.
         whole_sessions: The function takes runs and their sessions, and returns the recordings.
     """
@@ -78,7 +78,7 @@ def model(
         ):
             raise InputError(f"there is already a model called {name!r}; choose another name")
         summary = (inspect.getdoc(target) or name).partition("\n")[0].removesuffix(".")
-        described = about or Model(name, summary, summary)
+        described = about or Model(name, summary)
         declared = TrialModel(described, parameters, reports or Reports(), LANES)
         for kind in declared.kinds:
             if not (isinstance(kind, type) and issubclass(kind, ModelParameters)):

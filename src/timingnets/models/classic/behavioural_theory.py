@@ -47,7 +47,6 @@ from timingnets.trials.tape import Stimuli
 BET = Model(
     name="bet",
     summary="A Poisson chain of states, whose pace follows the rate of food",
-    heading="The behavioural theory of timing (after Killeen and Fetterman 1988)",
 )
 _REPORTS = Reports(
     learned={"pace": Variable("pace of the states", "1/step")},

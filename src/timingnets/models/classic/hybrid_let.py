@@ -48,7 +48,6 @@ from timingnets.trials.tape import Stimuli
 HYBRID_LET = Model(
     name="hybrid_let",
     summary="States at a pace drawn for each trial, each with a learned link to the response",
-    heading="Hybrid Learning to Time (after Machado, Malheiro and Erlhagen 2009)",
 )
 _REPORTS = Reports(activity={"clock_reading": Variable("clock's reading")})
 _UNFED_END = END | LEARNING

@@ -50,7 +50,6 @@ from timingnets.trials.tape import Stimuli
 LET = Model(
     name="let",
     summary="A wave of activity over states, each with a learned link to the response",
-    heading="Learning to Time (after Machado 1997)",
 )
 _REPORTS = Reports(
     learned={"pace": Variable("pace of the states", "1/step")},

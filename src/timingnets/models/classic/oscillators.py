@@ -49,7 +49,6 @@ from timingnets.trials.tape import Stimuli
 OSCILLATORS = Model(
     name="oscillators",
     summary="Oscillators' half phases, compared with an associative memory of them at food",
-    heading="Connectionist SET (after Church and Broadbent 1990)",
 )
 _REPORTS = Reports(activity={"clock_reading": Variable("clock's reading")})
 _PERIODS, _LEARNING_RATE, _FED = range(3)

@@ -46,7 +46,6 @@ from timingnets.trials.tape import Stimuli
 SET = Model(
     name="set",
     summary="A pacemaker, a memory of counts at food, and a comparison by ratio",
-    heading="Scalar expectancy theory (after Gibbon, Church and Meck 1984)",
 )
 _REPORTS = Reports(activity={"clock_reading": Variable("clock's reading")})
 _LEAST_COUNT = 1e-6  # to take the logarithm of

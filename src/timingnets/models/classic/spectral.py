@@ -43,7 +43,6 @@ from timingnets.trials.tape import Stimuli
 SPECTRAL = Model(
     name="spectral",
     summary="A spectrum of cells that peak at fixed times, with learned weights",
-    heading="Spectral timing (after Grossberg and Schmajuk 1989)",
 )
 _REPORTS = Reports(activity={"clock_reading": Variable("clock's reading")})
 _CELLS, _LAST_MS, _FOOD_SIZE, _HALF_SIGNAL = 80, 2000, 10.0, 0.8

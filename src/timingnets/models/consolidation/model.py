@@ -11,8 +11,6 @@ from timingnets.models.consolidation.parameters import (
     SpikingParameters,
 )
 
-_HEADING = "The consolidation nets (Shouval and Gavornik)"
-
 
 def _trials_and_ms(p: RewardTiming, tests: int, outlasts: bool) -> tuple[int, float]:
     """How many trials a run has, and how long they are simulated for on average."""
@@ -113,7 +111,7 @@ def _reward_timing(
 
 
 RATE_NET = _reward_timing(
-    Model("rate_net", "Linear rate units whose activity learns to last until reward", _HEADING),
+    Model("rate_net", "Linear rate units whose activity learns to last until reward"),
     RateParameters,
     _rate_cost,
     ("1",) * 3,
@@ -123,7 +121,6 @@ SPIKING_NET = _reward_timing(
     Model(
         "spiking_net",
         "Integrate-and-fire neurons whose activity learns to last until reward",
-        _HEADING,
     ),
     SpikingParameters,
     _spiking_cost,

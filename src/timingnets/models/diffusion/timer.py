@@ -51,7 +51,6 @@ _LEAST_SAMPLE = 0.001  # to take the logarithm of
 DIFFUSION = Model(
     name="diffusion",
     summary="A noisy accumulator whose drift adapts to the time of food",
-    heading="The diffusion timer (after Simen et al. 2011)",
 )
 _REPORTS = Reports(
     learned={"drift": Variable("drift", "1/step")}, activity={"level": Variable("level")}

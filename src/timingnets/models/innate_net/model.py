@@ -63,7 +63,6 @@ def _discrimination_cost(p: DiscriminationParameters) -> Cost:
 INNATE_NET = Model(
     name="innate_net",
     summary="A chaotic network of rate units whose recurrent weights learn to repeat a trajectory",
-    heading="Innate training (Laje and Buonomano)",
 )
 _SHARED_DIMENSIONS = {
     "time": Variable("time from the pulse's end", "ms"),

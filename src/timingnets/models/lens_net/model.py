@@ -102,7 +102,6 @@ _BATCH = {"batch": Variable("weight update")}
 LENS_NET = Model(
     name="lens_net",
     summary="Backpropagation networks and Boltzmann machines on Lens's ticks and events",
-    heading="Lens's time and events (Rohde)",
     presets={"task": DiscriminationParameters.task_defaults},
 )
 

@@ -62,7 +62,6 @@ def _periodic_cost(p: PeriodicParameters) -> Cost:
 RESERVOIR = Model(
     name="reservoir",
     summary="A random recurrent network of rate neurons, with a readout trained by FORCE",
-    heading="The reservoir (Nikiforou, Mediano and Shanahan)",
     presets={"task": DiscriminationParameters.task_defaults},
 )
 

@@ -52,7 +52,6 @@ FAMILY = Family(
 TIMING_NET = Model(
     name="timing_net",
     summary="A three-layer net that learns to time food without a clock",
-    heading="The timing net (Hopson 2003)",
     presets={
         "nodes": {
             "critical": _defaults_of(parameters.CriticalParameters),
