@@ -162,7 +162,8 @@ claims:
     source: *peak
     origin: ours
     basis: prediction
-    test: predicts_held_out_animals
+    test: near_the_ceiling
+    options: {most: 1.25}
     reads: animals_fitted
     control: *not_fitted
     figure: animals_held_out
@@ -171,7 +172,8 @@ claims:
     source: *peak
     origin: ours
     basis: prediction
-    test: predicts_held_out_animals
+    test: near_the_ceiling
+    options: {most: 1.25}
     reads: animals_fitted_leaky
     control: *leaky_not_fitted
     figure: animals_held_out

@@ -10,8 +10,9 @@ import xarray as xr
 from timingnets import registry
 from timingnets.claims.checks import Check
 from timingnets.config.roles import ClaimTest
+from timingnets.measures.uncertainty import FEWEST_RUNS
 
-__all__ = ["Check", "Unjudgeable", "at", "claim", "varying"]
+__all__ = ["Check", "Unjudgeable", "at", "claim", "enough", "having", "varying"]
 
 Test = TypeVar("Test", bound=Callable[..., list[Check]])
 Labelled = TypeVar("Labelled", xr.Dataset, xr.DataArray)
@@ -49,6 +50,20 @@ def at(runs: Labelled, **labels: Any) -> Labelled:
         if missing := [label for label in np.ravel(wanted).tolist() if label not in present]:
             raise Unjudgeable(f"the runs have no {axis} of {', '.join(map(str, missing))}")
     return runs.sel(labels)
+
+
+def having(runs: xr.Dataset, variable: str, remedy: str = "") -> xr.Dataset:
+    """`runs`; the claim is not judged if they lack `variable`, which `remedy` would record."""
+    if variable not in runs:
+        raise Unjudgeable(f"the runs have no `{variable}`" + f"; they need {remedy}" * bool(remedy))
+    return runs
+
+
+def enough(runs: xr.Dataset) -> int:
+    """The number of runs; a claim with no interval is not judged on too few, either."""
+    if (count := runs.sizes.get("replicate", 1)) < FEWEST_RUNS:
+        raise Unjudgeable(f"it takes {FEWEST_RUNS} runs, and there are {count}")
+    return count
 
 
 def varying(runs: Labelled, axis: str, least: int = 2) -> Labelled:

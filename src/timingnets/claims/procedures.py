@@ -4,7 +4,7 @@ import xarray as xr
 
 from timingnets.claims.base import Check, at, claim, varying
 from timingnets.claims.scalar import Span, between
-from timingnets.measures import procedures
+from timingnets.measures import growth, procedures
 from timingnets.measures.curves import peak_time
 from timingnets.measures.runs import parameter_of, sound
 from timingnets.measures.uncertainty import Estimate, bootstrap
@@ -12,11 +12,6 @@ from timingnets.measures.uncertainty import Estimate, bootstrap
 _CURVED = 0.05  # the least index of curvature that is not a steady rate
 _LEARNED = 0.2  # how far from the interval the peak of one probe without a gap may be, as a share
 _CLEAR = 0.05  # how far a shift must be from stop and from reset, as a share of the way between
-
-
-def _slope(y: xr.DataArray, x: xr.DataArray) -> xr.DataArray:
-    centred = x - x.mean()
-    return (y * centred).sum(x.dims, skipna=False) / (centred**2).sum()
 
 
 @claim
@@ -35,13 +30,10 @@ def variation_scales(runs: xr.Dataset, *, span: Span = None) -> list[Check]:
     # Responding at random also has starts and stops that spread with the probe's length.
     fall = bootstrap(rates, lambda mean: mean["late"] / mean["near"].where(mean["near"] > 0))
 
-    def exponent(sd: xr.DataArray) -> xr.DataArray:
-        return _slope(xr.ufuncs.log(sd.where(sd > 0)), xr.ufuncs.log(sd["interval"]))
-
     spreads = [
         Check(
             f"exponent of the {edge}'s s.d. in the interval",
-            bootstrap(statistics[f"{edge}_sd"], exponent),
+            bootstrap(statistics[f"{edge}_sd"], lambda sd: growth.exponent(sd, "interval")),
             0.8,
             1.2,
         )
@@ -90,7 +82,7 @@ def gap_linear_in_position(runs: xr.Dataset) -> list[Check]:
     """In `gap`, the peak's shift grows in a straight line with the time at which the gap starts."""
 
     def slope(mean: xr.Dataset) -> xr.DataArray:
-        return _slope(procedures.peak_shift(mean), mean["gap_start"])
+        return growth.slope(procedures.peak_shift(mean), "gap_start")
 
     def correlation(mean: xr.Dataset) -> xr.DataArray:
         spread = procedures.peak_shift(mean).std("gap_start")

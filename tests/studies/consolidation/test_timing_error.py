@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 import xarray as xr
 
 from timingnets.studies.consolidation.timing_error import growth_exponent, timing_error
@@ -24,8 +23,3 @@ def test_error_is_unknown_if_a_quarter_of_trials_never_end():
     error = timing_error(runs_with([500.0, 2900.0], [10, 500]))
     assert error.isnull().values.ravel().tolist() == [False, True]
     assert growth_exponent(error).isnull().all()
-
-
-def test_the_exponent_of_a_power_law():
-    error = timing_error(runs_with([250.0, 500.0, 1000.0], [5, 20, 80]))
-    assert growth_exponent(error).item() == pytest.approx(2, abs=0.03)

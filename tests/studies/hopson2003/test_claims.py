@@ -40,6 +40,11 @@ def test_intact_passes_and_broken_fails(claim, given, broken):
     assert judge(claim, net(**given | broken)).verdict == "differs"
 
 
+def test_an_early_peak_that_owes_nothing_to_the_interval_is_no_ceiling():
+    short = net(8, interval=12, trials=200).assign_coords(interval=180)
+    assert judge("has_a_ceiling", short).verdict == "differs"
+
+
 def test_initial_responding_needs_the_skew():
     given = {"nodes": "leaky", "trials": 1, "probe_fraction": 1, "frozen_layer": "both"}
     even = {"input_weight_range": [-0.025, 0.025], "output_weight_range": [-0.05, 0.05]}

@@ -4,6 +4,7 @@ import pytest
 
 from tests.behaviour.samples import SUMMARIES
 from timingnets import judge, simulate
+from timingnets.sources import workflow_root
 
 DESIGN = {"seconds_per_step": 2, "training_trials": 300, "search": {}, "test_nets": 4}
 OF_PROBES = [
@@ -49,3 +50,11 @@ def test_superposition_needs_curves_that_grow_and_several_intervals(unfitted):
     assert judge(SUPERPOSES, runs.assign(response=runs.observed * 0 + 1)).verdict == "differs"
     assert judge(SUPERPOSES, as_rats(unfitted)).verdict == "not_judged"
     assert judge(OF_PROBES[0], as_rats(runs)).verdict == "not_judged"
+
+
+def test_only_a_ramp_brings_set_near_the_ceiling():
+    given = {"timer": "set", "search": {}, "test_nets": 4, "grid": {"ramp": [0.41, 0]}}
+    runs = simulate("animal_fit", "fit", dataset=workflow_root() / "config/rats/peak.json", **given)
+    verdicts = [judge("near_the_ceiling", runs.isel(ramp=n), most=1.3).verdict for n in (0, 1)]
+    assert verdicts == ["reproduced", "differs"]
+    assert judge("near_the_ceiling", simulate("set", "peak", trials=9)).verdict == "not_judged"

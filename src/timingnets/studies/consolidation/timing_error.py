@@ -1,8 +1,8 @@
 """How timed events scatter from trial to trial, and how that grows with the time to be timed."""
 
-import numpy as np
 import xarray as xr
 
+from timingnets.measures.growth import exponent
 from timingnets.measures.runs import parameter_of
 
 _QUARTILES_APART = 1.349  # in standard deviations, for a normal distribution
@@ -37,6 +37,4 @@ def by_reward_time(values: xr.DataArray, runs: xr.Dataset) -> xr.DataArray:
 
 def growth_exponent(error: xr.DataArray) -> xr.DataArray:
     """The slope of log error against log reward time: 1 if the two are in proportion."""
-    x = xr.DataArray(np.log(error["reward_time"]))
-    x, y = x - x.mean(), xr.DataArray(np.log(error.where(error > 0)))
-    return (x * y).sum("reward_time", skipna=False) / (x * x).sum()
+    return exponent(error, "reward_time")

@@ -1,24 +1,24 @@
 """What innate training does to timing, chaos, motor patterns and discrimination."""
 
-import numpy as np
 import xarray as xr
 
-from timingnets.claims.base import Check, Unjudgeable, at, claim, varying
+from timingnets.claims.base import Check, at, claim, enough, having, varying
+from timingnets.measures.growth import exponent
 from timingnets.measures.runs import sound
-from timingnets.measures.uncertainty import FEWEST_RUNS, bootstrap, exact
+from timingnets.measures.uncertainty import bootstrap, exact
 
 _PEAK_SLACK_MS = 15
 
 
-def _recorded(runs: xr.Dataset, variable: str, setting: str) -> xr.DataArray:
-    if variable not in runs:
-        raise Unjudgeable(f"the runs have no {variable}; they need {setting}")
-    return sound(runs, variable)
+def _recorded(
+    runs: xr.Dataset, variable: str, setting: str = "the protocol timing"
+) -> xr.DataArray:
+    return sound(having(runs, variable, setting), variable)
 
 
 def _fit(runs: xr.Dataset) -> xr.DataArray:
     """A run that diverged explains nothing."""
-    return sound(runs, "r_squared").fillna(0)
+    return _recorded(runs, "r_squared").fillna(0)
 
 
 def _exponent(runs: xr.Dataset, trajectory: str) -> xr.DataArray:
@@ -35,7 +35,7 @@ def innate_net_times_two_seconds(runs: xr.Dataset) -> list[Check]:
 @claim
 def innate_net_needs_recurrent_training(runs: xr.Dataset) -> list[Check]:
     """The output follows the target poorly."""
-    return [Check("mean R²", bootstrap(sound(runs, "r_squared")), high=0.7, strict=True)]
+    return [Check("mean R²", bootstrap(_recorded(runs, "r_squared")), high=0.7, strict=True)]
 
 
 @claim
@@ -43,7 +43,7 @@ def innate_net_has_limited_capacity(runs: xr.Dataset) -> list[Check]:
     """The mean R² falls through 0.5 between intervals of 4 and 6 s."""
     return [
         Check("mean R² at 4 s", bootstrap(_fit(at(runs, interval_ms=4000))), low=0.5),
-        Check("at 6 s", bootstrap(sound(at(runs, interval_ms=6000), "r_squared")), high=0.5),
+        Check("at 6 s", bootstrap(_recorded(at(runs, interval_ms=6000), "r_squared")), high=0.5),
     ]
 
 
@@ -70,9 +70,8 @@ def innate_net_stays_chaotic_elsewhere(runs: xr.Dataset) -> list[Check]:
 @claim
 def innate_net_recovers(runs: xr.Dataset) -> list[Check]:
     """Four networks in five still peak on time after a perturbation."""
-    if (count := runs.sizes["replicate"]) < FEWEST_RUNS:
-        raise Unjudgeable(f"it takes {FEWEST_RUNS} networks, and the runs have {count}")
-    share = (sound(runs, "perturbed_peak_error") <= _PEAK_SLACK_MS).mean("replicate")
+    count = enough(runs)
+    share = (_recorded(runs, "perturbed_peak_error") <= _PEAK_SLACK_MS).mean("replicate")
     return [Check(f"share of networks within {_PEAK_SLACK_MS} ms", exact(share, count), low=0.8)]
 
 
@@ -86,7 +85,7 @@ def innate_net_withstands_noise(runs: xr.Dataset) -> list[Check]:
 @claim
 def draws_its_curves(runs: xr.Dataset, *, condition: str = "unperturbed") -> list[Check]:
     """In the last third of each curve, the pen is within a fifth of the curve's radius."""
-    errors = sound(runs, "final_error").sel(condition=condition).fillna(1)
+    errors = _recorded(runs, "final_error", "the protocol motor").sel(condition=condition).fillna(1)
     return [Check("error / radius", bootstrap(errors), high=0.2)]
 
 
@@ -94,9 +93,7 @@ def draws_its_curves(runs: xr.Dataset, *, condition: str = "unperturbed") -> lis
 def peak_spread_grows(runs: xr.Dataset, *, least: float, most: float | None = None) -> list[Check]:
     """Most peaks are on time, and their spread grows as a power of time within these limits."""
     spread = varying(_recorded(runs, "peak_spread", "peak_times_ms"), "peak", 3)
-    logs = xr.DataArray(np.log(spread["peak"]))
-    logs = logs - logs.mean()
-    powers = xr.dot(np.log(spread.where(spread > 0)), logs, dim="peak") / (logs**2).sum()
+    powers = exponent(spread, "peak")
     hits = sound(runs, "peak_hits").fillna(0).mean("peak")
     # A network with no exponent has missed a peak in nearly every trial.
     return [
@@ -108,5 +105,8 @@ def peak_spread_grows(runs: xr.Dataset, *, least: float, most: float | None = No
 @claim
 def innate_training_helps_discrimination(before: xr.Dataset, after: xr.Dataset) -> list[Check]:
     """The same networks gain at least one point of accuracy."""
-    first, last = (sound(runs, "accuracy").reset_coords(drop=True) for runs in (before, after))
+    first, last = (
+        _recorded(runs, "accuracy", "the protocol discrimination").reset_coords(drop=True)
+        for runs in (before, after)
+    )
     return [Check("gain in accuracy", bootstrap(last.fillna(0.5) - first), low=0.01)]

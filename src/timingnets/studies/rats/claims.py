@@ -5,13 +5,13 @@ Every interval comes from resampling the rats, with each model's runs paired to 
 
 import xarray as xr
 
-from timingnets.claims.base import Check, Unjudgeable, claim, varying
+from timingnets.claims.base import Check, Unjudgeable, claim, having, varying
 from timingnets.measures.comparison import peak_measures, superposition
-from timingnets.measures.uncertainty import Estimate, bootstrap
+from timingnets.measures.uncertainty import bootstrap
 
-_SINGLE_TRIALS = ["start", "stop", "start_sd", "stop_sd"]
-_SINGLE_TRIALS += [
-    f"{pair}_correlation" for pair in ("start_stop", "start_spread", "middle_spread")
+_SINGLE_TRIALS = [
+    *("start", "stop", "start_sd", "stop_sd"),
+    *("start_stop_correlation", "start_spread_correlation", "middle_spread_correlation"),
 ]
 
 
@@ -26,13 +26,9 @@ def _paired(model: xr.DataArray, animals: xr.DataArray) -> xr.Dataset:
 
 
 def _of(runs: xr.Dataset, name: str) -> xr.DataArray:
-    if name not in runs or "observed" not in runs:
-        raise Unjudgeable("the runs are not those of animal_fit's protocol fit")
+    for variable in "observed", name:
+        having(runs, variable, "animal_fit's protocol fit")
     return runs[name].reset_coords(drop=True)
-
-
-def _ratio(pair: xr.Dataset) -> Estimate:
-    return bootstrap(pair, lambda mean: mean["model"] / mean["animals"], "subject")
 
 
 def _probes(runs: xr.Dataset, until: float) -> xr.Dataset:
@@ -64,10 +60,11 @@ def peaks_with_the_animals(runs: xr.Dataset) -> list[Check]:
 
 
 @claim
-def predicts_held_out_animals(runs: xr.Dataset) -> list[Check]:
-    """The held-out error is at most 1.25 times that of the other animals' mean curve."""
+def near_the_ceiling(runs: xr.Dataset, *, most: float = 1.1) -> list[Check]:
+    """The error for a held-out animal is at most `most` times that of the other animals' mean."""
     errors = _paired(_of(runs, "held_out_error"), _of(runs, "others_error"))
-    return [Check("error / that of the other rats' mean", _ratio(errors), high=1.25)]
+    ratio = bootstrap(errors, lambda mean: mean["model"] / mean["animals"], "subject")
+    return [Check("error / that of the other rats' mean", ratio, high=most)]
 
 
 @claim

@@ -1,4 +1,4 @@
-"""Claims about the battery, and about how near a fit comes to the best that is possible."""
+"""Claims about the battery."""
 
 import json
 
@@ -6,15 +6,13 @@ import xarray as xr
 
 from timingnets.battery.phenomena import PHENOMENA
 from timingnets.battery.table import PASSING, Entrant, entrants
-from timingnets.claims.base import Check, Unjudgeable, claim
+from timingnets.claims.base import Check, Unjudgeable, claim, having
 from timingnets.errors import InputError, unknown
-from timingnets.measures.uncertainty import Estimate, bootstrap, exact
+from timingnets.measures.uncertainty import Estimate, exact
 
 
 def _entrants(runs: xr.Dataset) -> list[Entrant]:
-    if "is_built_in" not in runs:
-        raise Unjudgeable("the runs are not those of the procedure battery")
-    return entrants({"runs": runs})
+    return entrants({"runs": having(runs, "is_built_in", "the procedure battery")})
 
 
 def _only(runs: xr.Dataset) -> Entrant:
@@ -46,10 +44,12 @@ def shows_phenomenon(runs: xr.Dataset, *, phenomenon: str) -> list[Check]:
     subjects = subjects if resampled else None
     for name in criteria["criterion"].values:
         own = criteria.sel(criterion=name).reset_coords(drop=True)
-        ends = (own[f"measurement{end}"] for end in ("", "_low", "_high"))
+        value, low, high = (own[f"measurement{end}"] for end in ("", "_low", "_high"))
         limits = (float(own[end]) for end in ("least_allowed", "most_allowed"))
         least, most = (None if abs(limit) == float("inf") else limit for limit in limits)
-        checks.append(Check(str(name), Estimate(*ends, subjects, resampled), least, most))  # type: ignore[call-arg, arg-type]
+        checks.append(
+            Check(str(name), Estimate(value, low, high, subjects, resampled), least, most)
+        )
     return checks
 
 
@@ -68,14 +68,3 @@ def leads_the_battery(
     if most_built_in is not None:
         checks.append(Check("of those, built in", exact(own.count("built_in")), high=most_built_in))
     return checks
-
-
-@claim
-def near_the_ceiling(runs: xr.Dataset, *, most: float = 1.1) -> list[Check]:
-    """The error for a held-out animal is at most `most` times that of the other animals' mean."""
-    if "others_error" not in runs or not runs["others_error"].count():
-        raise Unjudgeable("the runs are not those of a fit that holds animals out")
-    errors = runs[["held_out_error", "others_error"]].mean("replicate").reset_coords(drop=True)
-    errors = errors.dropna("subject", how="all", subset=["others_error"])
-    ratio = bootstrap(errors, lambda mean: mean["held_out_error"] / mean["others_error"], "subject")
-    return [Check("error / that of the other rats' mean", ratio, high=most)]

@@ -3,18 +3,14 @@
 import numpy as np
 import xarray as xr
 
-from timingnets.claims.base import Unjudgeable
-from timingnets.measures.uncertainty import FEWEST_RUNS, Estimate, exact
+from timingnets.claims.base import enough, having
+from timingnets.measures.uncertainty import Estimate, exact
 
 
 def require(runs: xr.Dataset, variable: str = "reward_time", remedy: str = "") -> None:
     """Refuse to judge runs that lack `variable`, or are too few."""
-    if "reward_time" not in runs:
-        raise Unjudgeable("these are not runs of the protocol reward_timing")
-    if variable not in runs:
-        raise Unjudgeable(f"the runs have no {variable}{remedy}")
-    if (count := runs.sizes.get("replicate", 1)) < FEWEST_RUNS:
-        raise Unjudgeable(f"it takes {FEWEST_RUNS} runs, and there are {count}")
+    having(runs, "reward_time", "the protocol reward_timing")
+    enough(having(runs, variable, remedy))
 
 
 def highest(values: xr.DataArray, runs: xr.Dataset) -> Estimate:

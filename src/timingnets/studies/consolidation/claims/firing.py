@@ -26,7 +26,7 @@ def firing_is_cortical(runs: xr.Dataset) -> list[Check]:
 @claim
 def three_kinds_of_response(runs: xr.Dataset) -> list[Check]:
     """The net's rate is raised until reward, one group's is lowered, and another's peaks then."""
-    require(runs, "follower_activity", "; they need spiking_net with a follower_size")
+    require(runs, "follower_activity", "spiking_net with a follower_size")
     rates, reward = responses.rates(runs), runs["reward_time"].compute()
 
     def estimate(values: xr.DataArray) -> Estimate:

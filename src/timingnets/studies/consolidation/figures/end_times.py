@@ -18,13 +18,13 @@ from timingnets.measures.runs import grid_axes, parameter_of
 from timingnets.studies.consolidation.figures.layout import (
     END_TIME,
     all_rewards,
+    log_x,
     panel_each,
     parts_of,
     runaway_note,
     runs_of,
 )
 
-_MOST_TICKS = 5
 _AS_TRIANGLES = "shown as triangles at the trial's end"
 
 
@@ -88,10 +88,7 @@ def sweep(request: RequestFor[WithLog]) -> Drawing:
             x = axis.copy(data=np.arange(axis.size))
             ax.set_xticks(x, [text_of(value) for value in axis.values])
         elif "x" in request.settings.log:
-            ax.set_xscale("log")
-            ticks = np.sort(x.values)[:: -(-x.size // _MOST_TICKS)]
-            ax.set_xticks(ticks, [text_of(value) for value in ticks])
-            ax.minorticks_off()
+            log_x(ax, x)
         order = np.argsort(x.values)
         for cue, colour, name in part.cues():
             median = cue["end_time"].compute().median("replicate")

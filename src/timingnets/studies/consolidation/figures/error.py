@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
 
 from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, Request
@@ -12,12 +11,13 @@ from timingnets.figures.kinds import figure_kind
 from timingnets.figures.measure import draw_estimates
 from timingnets.figures.panels import label_outer, panels
 from timingnets.figures.style import GUIDE
-from timingnets.figures.words import label, text_of
+from timingnets.figures.words import label
 from timingnets.measures.runs import parameter_of
 from timingnets.measures.uncertainty import bootstrap
 from timingnets.studies.consolidation.figures.layout import (
     Part,
     all_rewards,
+    log_x,
     panel_each,
     parts_of,
     runs_of,
@@ -32,15 +32,7 @@ _NOTE = (
     "Mean of {}, with 95% bootstrap intervals. Each s.d. is taken from the quartiles of a run's "
     "test trials."
 )
-_MOST_TICKS = 5
 _MARKERS = "os^Dv"  # tell apart the lines of one net
-
-
-def _reward_axis(ax: Axes, times: xr.DataArray) -> None:
-    ticks = times.values[:: -(-times.size // _MOST_TICKS)]
-    ax.set_xscale("log")
-    ax.set_xticks(ticks, [text_of(time) for time in ticks])
-    ax.set_xticks([], minor=True)
 
 
 def _unknown_note(errors: list[xr.DataArray]) -> str:
@@ -62,7 +54,7 @@ def spread(request: Request) -> Drawing:
         ax.set(yscale="log")
         draw_estimates(ax, points, "reward_time", color=part.colour, label=part.net)
         ax.plot(times, points["in_proportion"], label="In proportion", **GUIDE)
-        _reward_axis(ax, times)
+        log_x(ax, times)
         if times.size > 1:
             exponent = float(growth_exponent(points["value"]))
             ax.text(0.05, 0.92, f"Exponent {exponent:.2f}", transform=ax.transAxes)
@@ -96,7 +88,7 @@ def decoder(request: Request) -> Drawing:
         ):
             points = bootstrap(values).as_dataset()
             draw_estimates(ax, points, "reward_time", **style)
-            _reward_axis(ax, error["reward_time"])
+            log_x(ax, error["reward_time"])
             tables.append(part.table(points, quantity=quantity))
     bias.axhline(1, **GUIDE)
     x = label(parts[0].runs["reward_time"])

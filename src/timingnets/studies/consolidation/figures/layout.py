@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
@@ -14,13 +15,14 @@ from timingnets.figures.panels import MOST_COLUMNS, panels, tidy
 from timingnets.figures.place import Place
 from timingnets.figures.style import colours
 from timingnets.figures.things import THINGS
-from timingnets.figures.words import runs_text, settings_at
+from timingnets.figures.words import runs_text, settings_at, text_of
 from timingnets.measures.runs import grid_axes, points_of
 
 END_TIME = "End time (ms)"
+_MOST_TICKS = 5
 _TO_RECORD = {
     "follower_activity": "spiking_net with a `follower_size`",
-    "decoded_time": "to be run again by this version",
+    "decoded_time": "to be run again, since a store of format 1 has no decoder",
 }
 
 
@@ -65,14 +67,14 @@ def parts_of(
     """A part for each experiment and each point of its grid, but for the `kept` axes."""
     parts = []
     for name, runs in request.stores.items():
-        if "end_time" not in runs:
+        if runs.attrs["model"] not in ("rate_net", "spiking_net"):
             raise InputError(f"{name} is not an experiment on rate_net or spiking_net")
         if needs not in runs:
             remedy = _TO_RECORD.get(needs, "`record_details: true`")
             raise InputError(f"{name} has no {needs}; it needs {remedy}")
         axes = [axis for axis in grid_axes(runs) if axis not in kept(runs)]
         for point in points_of(runs, axes):
-            net = runs.attrs["model"].replace("_", " ").capitalize()
+            net = THINGS[runs.attrs["model"]].name
             parts.append(Part(name, point, "\n".join([net, *settings_at(point, axes)])))
     if not parts:
         raise InputError(f"`{request.settings.kind}` needs at least one experiment")
@@ -88,6 +90,14 @@ def panel_each(place: Place, parts: Sequence[Part], **options: Any) -> list[Axes
     for ax, part in zip(axes, parts, strict=True):
         ax.set_title(part.title)
     return axes
+
+
+def log_x(ax: Axes, values: xr.DataArray) -> None:
+    """A log axis whose ticks are at some of `values`."""
+    ticks = np.sort(values.values)[:: -(-values.size // _MOST_TICKS)]
+    ax.set_xscale("log")
+    ax.set_xticks(ticks, [text_of(value) for value in ticks])
+    ax.set_xticks([], minor=True)
 
 
 def runs_of(request: Request) -> str:

@@ -41,13 +41,7 @@ def _draw_course(ax: Axes, cue: xr.Dataset, **style: Any) -> xr.Dataset:
     ax.plot(trial, median.where(median < limit), color=style["color"], **dots)
     ax.plot([], [], ".", markersize=5, **style)  # larger, for the legend
     if (endless := median >= limit).any():
-        marks: dict[str, Any] = {
-            "marker": "|",
-            "markersize": 4,
-            "linestyle": "",
-            "color": style["color"],
-        }
-        ax.plot(trial[endless], median[endless], **marks)
+        ax.plot(trial[endless], median[endless], "|", markersize=4, color=style["color"])
         ax.plot([], [], "|", markersize=4, color=GREY, label="Never ends")
     reward = cue["training_reward_time"].isel(replicate=0, drop=True)
     ax.step(trial, reward, where="mid", **GUIDE)

@@ -7,9 +7,9 @@ from timingnets.claims.base import Check, Unjudgeable, at, claim, varying
 from timingnets.claims.scalar import Span, between
 from timingnets.measures import curves
 from timingnets.measures import scalar_range as scalar
+from timingnets.measures.growth import ratio_to_previous
 from timingnets.measures.procedures import COLLAPSED_WEIGHT, summed_input_weight
 from timingnets.measures.runs import sound
-from timingnets.measures.scalar_range import probe_curves
 from timingnets.measures.uncertainty import bootstrap
 
 
@@ -20,14 +20,14 @@ def accelerates_after_first_quarter(runs: xr.Dataset, *, span: Span = None) -> l
     def rise(mean: xr.DataArray) -> xr.DataArray:
         return curves.half_height_times(mean, "step")[0] / mean["interval"]
 
-    times = bootstrap(probe_curves(between(runs, span, 1)), rise)
+    times = bootstrap(scalar.probe_curves(between(runs, span, 1)), rise)
     return [Check("time of half height / interval", times, 0.25, 0.75)]
 
 
 @claim
 def late_at_short_intervals(runs: xr.Dataset, *, short: int = 6, usual: int = 12) -> list[Check]:
     """The peak is late at the `short` interval, and relatively later than at the `usual` one."""
-    response = probe_curves(at(runs, interval=[short, usual]))
+    response = scalar.probe_curves(at(runs, interval=[short, usual]))
 
     def lateness(mean: xr.DataArray, interval: int) -> xr.DataArray:
         return scalar.peak_step(mean).sel(interval=interval, drop=True) / interval
@@ -42,7 +42,7 @@ def late_at_short_intervals(runs: xr.Dataset, *, short: int = 6, usual: int = 12
 
 def _beyond(runs: xr.Dataset, step: int) -> xr.DataArray:
     """The curves at intervals above `step`. One must be too long for an early peak to be chance."""
-    response = probe_curves(runs)
+    response = scalar.probe_curves(runs)
     if response["interval"].max() < 1.25 * step:
         raise Unjudgeable(f"the runs have no interval of {1.25 * step:g} steps or more")
     beyond = response["interval"] > step
@@ -51,8 +51,11 @@ def _beyond(runs: xr.Dataset, step: int) -> xr.DataArray:
 
 @claim
 def has_a_ceiling(runs: xr.Dataset, *, step: int = 120) -> list[Check]:
-    """At every interval above `step`, the peak comes by that step."""
-    return [Check("peak step", bootstrap(_beyond(runs, step), scalar.peak_step), high=step)]
+    """At every interval above `step`, the peak comes by that step, and after half of it.
+
+    A net that never learned would peak early too, and that is no ceiling.
+    """
+    return [Check("peak step", bootstrap(_beyond(runs, step), scalar.peak_step), step / 2, step)]
 
 
 @claim
@@ -75,7 +78,7 @@ def sharpens_with_hidden_nodes(runs: xr.Dataset) -> list[Check]:
 
     With `output_gain` on the grid too, each size is taken at the gain that keeps size x gain even.
     """
-    response = probe_curves(varying(runs, "hidden_size"))
+    response = scalar.probe_curves(varying(runs, "hidden_size"))
     if "output_gain" in response.dims:
         sizes, gains = response["hidden_size"], response["output_gain"]
         wanted = gains.max() * sizes.min() / sizes
@@ -104,12 +107,9 @@ def sharpens_with_hidden_nodes(runs: xr.Dataset) -> list[Check]:
 def weights_shrink_with_interval(runs: xr.Dataset, *, span: Span = None) -> list[Check]:
     """Each longer interval leaves smaller input weights, taking the sum of a node's two."""
     size = summed_input_weight(between(runs, span))
-
-    def stepwise(mean: xr.DataArray) -> xr.DataArray:
-        return (mean / mean.shift(interval=1)).isel(interval=slice(1, None))
-
     name = "size of the summed input weights / that at the next shorter interval"
-    return [Check(name, bootstrap(size, stepwise), high=1, strict=True)]
+    ratios = bootstrap(size, lambda mean: ratio_to_previous(mean, "interval"))
+    return [Check(name, ratios, high=1, strict=True)]
 
 
 @claim
@@ -152,7 +152,7 @@ def skewed_gaussian(runs: xr.Dataset) -> list[Check]:
         peak = curves.peak_time(mean, "step")
         return (fall - peak) / (peak - rise)
 
-    response = probe_curves(runs)
+    response = scalar.probe_curves(runs)
     return [
         Check("R² of the Gaussian with its height and width", bootstrap(response, explained), 0.9),
         Check("falling / rising half-width", bootstrap(response, skew), low=1, strict=True),
@@ -162,7 +162,7 @@ def skewed_gaussian(runs: xr.Dataset) -> list[Check]:
 @claim
 def shape_depends_on_sweep(runs: xr.Dataset) -> list[Check]:
     """Along the runs' one axis, curves differ in shape by more than scalar curves may."""
-    response = probe_curves(runs)
+    response = scalar.probe_curves(runs)
     axes = response.dims[:-2]
     if len(axes) != 1 or response.sizes[axes[0]] < 2:
         raise Unjudgeable("it takes runs with one axis, of two or more values")

@@ -3,6 +3,7 @@
 import xarray as xr
 
 from timingnets.errors import InputError
+from timingnets.figures.requirements import needs
 from timingnets.figures.style import GREY
 from timingnets.figures.things import THINGS
 from timingnets.figures.words import settings_at
@@ -15,10 +16,7 @@ def stages(
     runs: xr.Dataset, variable: str, remedy: str, along: str | None = None
 ) -> list[tuple[str, str | None, xr.Dataset]]:
     """A name, perhaps a colour, and the runs at each point of the grid's axes but `along`."""
-    if variable not in runs:
-        if "diverged" in runs and runs["diverged"].all():
-            raise InputError("every run diverged, so there is none to draw")
-        raise InputError(f"the experiment has no `{variable}`; it needs {remedy}")
+    needs(runs, variable, remedy)
     axes = [axis for axis in grid_axes(runs) if axis != along]
     points = list(points_of(runs, axes))
     if len(points) > _MOST_STAGES:

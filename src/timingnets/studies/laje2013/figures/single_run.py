@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, tidy
+from timingnets.figures.requirements import first_sound_run
 from timingnets.figures.style import BLACK, BLUE, GUIDE, ORANGE
 from timingnets.figures.words import diverged_note, label
 from timingnets.measures.runs import parameter_of
@@ -21,14 +21,9 @@ _UNIT_SPACING = 2.4  # rates lie within ±1
 
 def _first_networks(runs: xr.Dataset, variable: str, remedy: str) -> list[tuple[str, xr.Dataset]]:
     """At each point of the grid, the first run that did not diverge."""
-    found = [
-        (name, point.isel(replicate=int(point["diverged"].values.argmin())).compute())
-        for name, _, point in stages(runs, variable, remedy)
-        if not point["diverged"].all()
-    ]
-    if not found:
-        raise InputError("every run diverged, so there is none to draw")
-    return found
+    named = [(name, point) for name, _, point in stages(runs, variable, remedy)]
+    drawable = [(name, point) for name, point in named if not point["diverged"].all()]
+    return [(name, first_sound_run(point)) for name, point in drawable or named]
 
 
 def _from_pulse_end(run: xr.Dataset) -> tuple[float, float]:

@@ -3,10 +3,9 @@
 import numpy as np
 import xarray as xr
 
-from timingnets.claims.base import Check, Unjudgeable, claim, varying
+from timingnets.claims.base import Check, Unjudgeable, claim, having, varying
 from timingnets.measures.runs import grid_axes, parameter_of, points_of
 from timingnets.measures.uncertainty import Estimate, bootstrap, exact
-from timingnets.studies.lens.claims.reading import having
 from timingnets.studies.lens.measures import boltzmann_ticks, settling_criterion, settling_time
 from timingnets.ticks.phases import POSITIVE, RELEASE
 

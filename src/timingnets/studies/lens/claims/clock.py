@@ -3,10 +3,10 @@
 import numpy as np
 import xarray as xr
 
-from timingnets.claims.base import Check, Unjudgeable, at, claim, varying
+from timingnets.claims.base import Check, Unjudgeable, at, claim, having, varying
+from timingnets.measures.growth import exponent, ratio_to_previous
 from timingnets.measures.runs import parameter_of
 from timingnets.measures.uncertainty import bootstrap, exact
-from timingnets.studies.lens.claims.reading import having
 from timingnets.studies.lens.measures import approach_rate, distance_from_finest
 
 
@@ -15,23 +15,11 @@ def lens_ticks_refine_one_trajectory(runs: xr.Dataset) -> list[Check]:
     """The distance from the finest clock's outputs falls in step with the length of a tick."""
     axis = "ticks_per_interval"
     distance = distance_from_finest(varying(having(runs, "output"), axis, 3)["output"])
-    at(distance, ticks_per_interval=[10, 20])
-
-    def ratios(mean: xr.DataArray) -> xr.DataArray:
-        return (mean / mean.shift({axis: 1})).isel({axis: slice(1, None)})
-
-    def order(mean: xr.DataArray) -> xr.DataArray:
-        return xr.DataArray(
-            np.log2(mean.sel({axis: 10}, drop=True) / mean.sel({axis: 20}, drop=True))
-        )
-
+    ratios = bootstrap(distance, lambda mean: ratio_to_previous(mean, axis))
+    order = bootstrap(at(distance, ticks_per_interval=[10, 20]), lambda mean: -exponent(mean, axis))
     return [
-        Check(
-            "distance / that of the next coarser", bootstrap(distance, ratios), high=1, strict=True
-        ),
-        Check(
-            "order of convergence, 10 to 20 ticks", bootstrap(distance, order), low=0.8, high=1.2
-        ),
+        Check("distance / that of the next coarser", ratios, high=1, strict=True),
+        Check("order of convergence, 10 to 20 ticks", order, low=0.8, high=1.2),
     ]
 
 
@@ -48,11 +36,8 @@ def lens_dt_scales_multiply(runs: xr.Dataset) -> list[Check]:
     own = runs["unit_dt_scale"].where(scaled, 1)
     product = runs["dt"] * runs["group_dt_scale"] * own
     error = abs(approach_rate(runs["output"]) / product - 1)
-    return [
-        Check(
-            "|measured rate / product - 1|", exact(error.max(skipna=False), error.size), high=1e-9
-        )
-    ]
+    worst = exact(error.max(skipna=False), error.size)
+    return [Check("|measured rate / product - 1|", worst, high=1e-9)]
 
 
 @claim
@@ -68,16 +53,10 @@ def lens_history_trades_gradient_for_memory(runs: xr.Dataset) -> list[Check]:
     short = length.sel(history_length=~full)
     saved = memory.sel(history_length=short) / memory.max()
     share = (short + 1) / (runs["longest_example"].max() + 1)  # and the state before them
+    worst = exact(exact_error.max(skipna=False), exact_error.size)
+    truncated = bootstrap(error.sel(history_length=short.min(), drop=True))
     return [
-        Check(
-            "gradient error with a full history",
-            exact(exact_error.max(skipna=False), exact_error.size),
-            high=1e-6,
-        ),
-        Check(
-            "gradient error with the shortest",
-            bootstrap(error.sel(history_length=short.min(), drop=True)),
-            low=0.1,
-        ),
+        Check("gradient error with a full history", worst, high=1e-6),
+        Check("gradient error with the shortest", truncated, low=0.1),
         Check("share of memory / share of ticks", exact((saved / share).max()), high=1.01),
     ]

@@ -2,10 +2,9 @@
 
 import xarray as xr
 
-from timingnets.claims.base import Check, at, claim
+from timingnets.claims.base import Check, at, claim, having
 from timingnets.measures.runs import sound
 from timingnets.measures.uncertainty import Estimate, bootstrap
-from timingnets.studies.lens.claims.reading import having
 
 _LEARNED, _NOT_LEARNED = 0.9, 0.75  # the second is halfway from chance to perfect
 

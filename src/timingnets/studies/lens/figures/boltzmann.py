@@ -17,6 +17,7 @@ from timingnets.studies.lens.measures import boltzmann_ticks, settling_criterion
 from timingnets.ticks.phases import NEGATIVE, POSITIVE, RELEASE
 
 _MOST_UNITS = 16
+_PHASES = (POSITIVE, RELEASE, NEGATIVE)
 _DOTS = {"marker": "o", "markersize": 1.8, "linewidth": 0.9}
 
 
@@ -64,7 +65,7 @@ def phases(request: Request) -> Drawing:
 
 
 def _mark_phases(axes: list[Axes], run: xr.Dataset) -> None:
-    times = {phase: run["time"].values[run["phase"].values == phase] for phase in range(3)}
+    times = {phase: run["time"].values[run["phase"].values == phase] for phase in _PHASES}
     for ax in axes:
         ax.axvspan(0, times[POSITIVE].max(initial=0), facecolor=GREY, alpha=0.15, linewidth=0)
         for time in times[RELEASE]:

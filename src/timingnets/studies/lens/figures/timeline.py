@@ -81,7 +81,7 @@ def _draw_inputs(ax: Axes, inputs: xr.DataArray) -> None:
     values = inputs.values[:, times > 0]
     low, high = min(0, np.nanmin(values)), max(1, np.nanmax(values))
     ax.pcolormesh([0, *times[times > 0]], rows, values, cmap="Greys", vmin=low, vmax=1.4 * high)
-    ax.set_yticks(rows[:-1] + 0.5, unit_names(inputs["input_unit"]))
+    ax.set_yticks(rows[:-1] + 0.5, _unit_names(inputs["input_unit"]))
     ax.set_ylabel("Input")
     ax.set_title(
         f"White is {low:g}, and dark is {high:g}", loc="right", fontsize=small(), color=GREY
@@ -136,11 +136,11 @@ def _name_events(ax: Axes, events: xr.Dataset, short: bool) -> None:
         start, duration = (float(events[name].sel(event=number)) for name in ("start", "duration"))
         ax.axvline(start + duration, ymax=0.92, **GUIDE)
         if count <= _MOST_LABELLED and duration > whole / 16:
-            name = f"Event{chr(10) if short else ' '}{number}"
+            name = f"Event\n{number}" if short else f"Event {number}"
             ax.text(start + duration / 2, 1.42, name, ha="center", fontsize=small(), color=GREY)
 
 
-def unit_names(units: xr.DataArray) -> list[str]:
+def _unit_names(units: xr.DataArray) -> list[str]:
     """Such as `unit 0`, or `hand, unit 0` where there are several groups."""
     parts = [str(name).rpartition(":") for name in units.values]
     several = len({group for group, _, _ in parts}) > 1
@@ -149,7 +149,7 @@ def unit_names(units: xr.DataArray) -> list[str]:
 
 def _legend(runs: xr.Dataset) -> list[Line2D | Patch]:
     hues, alone = colours(runs.sizes["unit"], ordered=False), runs.sizes["unit"] == 1
-    names = ["Output"] if alone else [f"Output of {name}" for name in unit_names(runs["unit"])]
+    names = ["Output"] if alone else [f"Output of {name}" for name in _unit_names(runs["unit"])]
     key = hues[0] if alone else BLACK
     shared: list[Line2D | Patch] = [
         *(Line2D([], [], color=hue, label=name) for name, hue in zip(names, hues, strict=True)),

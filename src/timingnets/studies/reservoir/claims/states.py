@@ -4,7 +4,7 @@ import math
 
 import xarray as xr
 
-from timingnets.claims.base import Check, Unjudgeable, claim, varying
+from timingnets.claims.base import Check, claim, having, varying
 from timingnets.measures.curves import peak_time
 from timingnets.measures.runs import parameter_of, sound
 from timingnets.measures.uncertainty import bootstrap
@@ -14,9 +14,7 @@ _NEARBY_MS = 50
 
 
 def _analysed(runs: xr.Dataset, variable: str = "mutual_information") -> xr.DataArray:
-    if variable not in runs:
-        raise Unjudgeable("the runs have no analysed trials")
-    return sound(runs, variable)
+    return sound(having(runs, variable, "analysed_trials"), variable)
 
 
 def _peak_at(

@@ -12,6 +12,7 @@ from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.measure import draw_estimates
 from timingnets.figures.panels import panels, series, tidy
+from timingnets.figures.requirements import needs
 from timingnets.figures.style import BLACK, GREY, GUIDE, RED, small
 from timingnets.figures.things import THINGS
 from timingnets.figures.words import diverged_note, label, runs_text, settings_at
@@ -19,7 +20,7 @@ from timingnets.measures.runs import grid_axes, parameter_of, sound
 from timingnets.measures.uncertainty import bootstrap
 from timingnets.models.reservoir.model import POSTER_ACCURACY
 from timingnets.models.reservoir.parameters import DiscriminationParameters
-from timingnets.studies.reservoir.figures.shared import each_point, needs, parameters_of
+from timingnets.studies.reservoir.figures.shared import each_point, parameters_of
 
 _POSTER = {**GUIDE, "color": RED, "label": f"The poster's {POSTER_ACCURACY:.2%}"}
 _ERRORS = {"new_trial_error": "Before the trial's updates", "online_error": "While learning"}

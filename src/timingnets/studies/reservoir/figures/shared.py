@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from timingnets.errors import InputError
-from timingnets.figures.style import GREY
+from timingnets.figures.style import BAND, GREY
 from timingnets.figures.things import AXES
 from timingnets.figures.words import settings_at, text_of, with_units
 from timingnets.measures.runs import grid_axes, parameter_of, points_of
@@ -29,23 +29,7 @@ _UNSAID = {
     *("solver", "test_trials", "analysed_trials", "sample_ms", "information_bins"),
     *("record_trials", "record_weights"),
 }
-SHADE: dict[str, Any] = {"color": GREY, "alpha": 0.15, "linewidth": 0}
-
-
-def needs(runs: xr.Dataset, variable: str, remedy: str) -> xr.Dataset:
-    if variable not in runs:
-        if "diverged" in runs:
-            first_sound_run(runs)  # a run that diverges records nothing
-        raise InputError(f"the experiment has no `{variable}`; it needs {remedy}")
-    return runs
-
-
-def first_sound_run(runs: xr.Dataset) -> xr.Dataset:
-    diverged = runs["diverged"]
-    if diverged.all():
-        raise InputError("every run diverged, so there is none to draw")
-    place = np.unravel_index(diverged.values.argmin(), diverged.shape)
-    return runs.isel(dict(zip(diverged.dims, place, strict=True))).compute()
+SHADE: dict[str, Any] = {"color": GREY, **BAND}
 
 
 def rows_of(runs: xr.Dataset) -> list[tuple[str, xr.Dataset]]:

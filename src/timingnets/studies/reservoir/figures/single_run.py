@@ -10,17 +10,12 @@ from matplotlib.colors import Normalize
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import label_outer, panels, tidy
+from timingnets.figures.requirements import first_sound_run, needs
 from timingnets.figures.style import BLACK, BLUE, DIVERGING, GREEN, ORANGE, RED
 from timingnets.figures.words import diverged_note, label
 from timingnets.models.reservoir.parameters import DiscriminationParameters
 from timingnets.procedures.discrimination import Trials, pulses, window_starts_ms
-from timingnets.studies.reservoir.figures.shared import (
-    SHADE,
-    first_sound_run,
-    needs,
-    parameters_of,
-    rows_of,
-)
+from timingnets.studies.reservoir.figures.shared import SHADE, parameters_of, rows_of
 
 _DRAWN_NEURONS = 40
 _ARROW_LAGS_MS = (0, 50)  # after each pulse
