@@ -79,7 +79,7 @@ def lens_required_criterion_ends_the_example(runs: xr.Dataset) -> list[Check]:
 @claim
 def lens_max_ticks_is_the_product(runs: xr.Dataset) -> list[Check]:
     """An example that the limit cuts short has intervals times ticks per interval ticks."""
-    if not (cut := having(runs, "cut_examples")["cut_examples"] > 0).any():
+    if not (cut := having(runs, "example_ticks")["cut_examples"] > 0).any():
         raise Unjudgeable("no example reaches the limit of `intervals`")
     product = parameter_of(runs, "intervals") * parameter_of(runs, "ticks_per_interval")
     excess = _most((runs["example_ticks"] - product).where(cut))
