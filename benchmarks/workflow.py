@@ -1,7 +1,5 @@
 """The default and quick studies from nothing, and the workflow's own costs, once compiled."""
 
-import itertools
-import json
 import statistics
 import sys
 from collections.abc import Iterator
@@ -60,22 +58,5 @@ def overheads(folder: Folder) -> Iterator[Row]:
     for job, limit in ("store-sweep", 0.3), ("figure-swept", 0.6):
         work = f"A {job.partition('-')[0]} job with next to no work"
         yield Row(work, "all of its process", folder.jobs()[job][0], "CPU s", at_most=limit)
-    yield from ten_times_as_many(folder)
     check = usage_of([sys.executable, "-m", "timingnets.cli", "check"]).wall_seconds
     yield Row("`timingnets check`", "the defaults", check, "s")
-
-
-def ten_times_as_many(folder: Folder) -> Iterator[Row]:
-    """Planning, and Snakemake's graph, for as many experiments and figures as ten studies have."""
-    config, grid = load_config(ROOT), {"hidden_size": [2, 5, 10, 20, 50], "decay": [0.9, 0.95]}
-    sweep = {"model": "timing_net", "protocol": "peak", "grid": grid}
-    experiments = {
-        f"e{i}": sweep | {"set": {"trials": 100 + i}} for i in range(9 * len(config.experiments))
-    }
-    drawn = zip(range(9 * len(config.figures)), itertools.cycle(experiments))
-    figures = {f"f{i}": {"kind": "curves", "experiment": name} for i, name in drawn}
-    (folder.path / "ten.yaml").write_text(
-        json.dumps({"experiments": experiments, "figures": figures})
-    )
-    used = folder.snakemake("--dry-run", "--configfile", "ten.yaml")
-    yield Row("A dry run of ten times the study", "all of its process", used.cpu_seconds, "CPU s")
