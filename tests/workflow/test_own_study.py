@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from tests.workflow.project import Project, jobs_in
+from tests.workflow.project import ROOT, Project, jobs_in
 
 PLUGIN = """\
 import pandas as pd
@@ -107,3 +107,9 @@ def test_a_study_runs_alone_and_an_edit_to_what_it_imports_reruns_what_uses_it(f
 def test_an_error_in_a_plug_in_names_its_file_and_line(folder, old, new, target, message):
     folder.edit("my study/mine.py", old, new)
     assert message in run(folder, target, fails=True)
+
+
+def test_list_shows_a_plug_ins_model(project):
+    study = ["--configfile", str(ROOT / "config/examples/own_model/study.yaml")]
+    listed = project.timingnets("list", "parameters", "pacemaker", *study)
+    assert "Parameters of pacemaker" in listed

@@ -19,9 +19,9 @@ _WIDEST = 40
 
 
 def main(arguments: Namespace) -> None:
+    config = plan_for(arguments.configfile).config  # first, since its plug-ins add models
     models = [arguments.model] if arguments.model else list(model_names())
-    find_model(models[0])
-    config = plan_for(arguments.configfile).config
+    find_model(models[0])  # refuses an unknown name, whatever the topic
     for topic in [arguments.topic] if arguments.topic else TOPICS:
         for table in _tables(topic, models, config):
             print(f"{table.title}\n\n{_laid_out(table)}\n")
