@@ -14,9 +14,9 @@ from typing import Any
 
 from benchmarks.folders import ROOT, Folder, scratch
 from benchmarks.harness import Row, usage_of
+from timingnets.config.labels import labels_meant
 from timingnets.config.loading import Config, load_config
 from timingnets.config.reading import as_list
-from timingnets.config.roles import labels_meant
 from timingnets.plan.products import Plan
 from timingnets.plan.receipts import Receipts, products_read
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from timingnets import registry
 from timingnets.claims.base import Unjudgeable
 from timingnets.claims.checks import Check
-from timingnets.config.roles import labels_meant
+from timingnets.config.labels import labels_meant
 from timingnets.errors import InputError
 from timingnets.measures.uncertainty import FEWEST_RUNS
 from timingnets.plugins import naming_users_line

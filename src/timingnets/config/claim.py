@@ -1,18 +1,28 @@
 """A claim in YAML: a statement, where it comes from, and the experiments that its test reads."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from timingnets import registry
 from timingnets.config.reading import Keys, as_list
-from timingnets.config.roles import ClaimTest
 from timingnets.config.schema import Blame
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError, Settings
 
 _ONLY_ROLE = ""
+
+
+@dataclass(frozen=True)
+class ClaimTest:
+    """What a function under `@claim` takes."""
+
+    summary: str
+    roles: tuple[str, ...]
+    options: tuple[str, ...]
+    required: tuple[str, ...]  # the options with no default
 
 
 class Reading(Settings):

@@ -1,6 +1,5 @@
 """An experiment with its grid expanded and every point typed and checked."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
@@ -10,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, get_args
 
+from timingnets.config.labels import Label, labels_of
 from timingnets.config.reading import Keys
 from timingnets.config.schema import (
     MAX_POINTS,
@@ -21,7 +21,7 @@ from timingnets.config.schema import (
 )
 from timingnets.errors import InputError, unknown
 from timingnets.models.base import Cost
-from timingnets.parameters import KeyedError, portable
+from timingnets.parameters import KeyedError
 from timingnets.plugins import naming_users_line
 from timingnets.protocols import Point, Runnable, Unsuited, find_protocol, joined, model_names
 from timingnets.trials.declarations import Pair
@@ -30,8 +30,6 @@ MAX_RUN_BYTES = 16e9
 MAX_JOB_SECONDS = 7 * 24 * 3600
 MAX_TOTAL_SECONDS = 100_000 * 3600
 MAX_STORE_BYTES = 500e9
-
-Label = bool | int | float | str
 
 
 @dataclass(frozen=True)
@@ -262,20 +260,3 @@ def _label_axes(
             keys = ("model",) if name == "model" else ("grid", name)
             raise blame(keys, f"the value {twice} is on the axis twice")
     return labelled
-
-
-def labels_of(values: list[Any]) -> list[Label]:
-    """Typed parameter values as one coordinate: numbers or booleans if all are, or else text."""
-    if all(isinstance(value, int | float) for value in values):
-        return values
-    return [_text(value) for value in values]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, dict) and isinstance(value.get("name"), str):
-        return str(value["name"])
-    if isinstance(value, list):
-        return f"[{', '.join(map(_text, value))}]"
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return value if isinstance(value, str) else json.dumps(portable(value))

@@ -1,13 +1,14 @@
 """What a figure of any kind says in YAML. A kind adds its own options by subclassing."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from timingnets import registry
+from timingnets.config.labels import places_of
 from timingnets.config.reading import as_list
 from timingnets.config.schema import Blame, Names, validated
 from timingnets.config.style import Colours, Labels, Style, Text
@@ -18,7 +19,6 @@ MAX_PANELS = 48
 INCH, COLUMN, PAGE = 25.4, 89.0, 180.0  # in mm: an inch, and a journal's one column and two
 _MILLIMETRES = {"": 1, "mm": 1, "cm": 10, "in": INCH}
 _COLUMNS = {"single": 1, "column": 1, "one column": 1, "double": 2, "page": 2, "two columns": 2}
-_TRUTHS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
 def _length(given: Any) -> float:
@@ -156,30 +156,3 @@ def _narrowed(contents: Contents, axis: str, wanted: Any) -> Contents:
     elif not isinstance(wanted, list):
         variables = {k: tuple(dim for dim in dims if dim != axis) for k, dims in variables.items()}
     return replace(contents, axes=axes, variables=variables)
-
-
-def places_of(labels: Sequence[Any], wanted: Any) -> int | list[int]:
-    """Where a value, or each of a list of values, stands among an axis's labels."""
-    spelt = [spelling(label) for label in labels]
-    if spelling(wanted) in spelt:
-        return spelt.index(spelling(wanted))
-    if not isinstance(wanted, list) or not wanted:
-        raise InputError(unknown("value", wanted, map(str, labels[:50])))
-    places = [places_of(labels, spelling(item)) for item in wanted]
-    return list(dict.fromkeys(place for place in places if isinstance(place, int)))
-
-
-def spelling(value: Any) -> str:
-    """One text for all the ways of writing a value, since YAML's scalars arrive as text.
-
-    >>> spelling("1e-3") == spelling(0.001), spelling(["0", 1.0]), spelling("yes")
-    (True, '[0, 1]', 'true')
-    """
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(spelling, value))}]"
-    text = " ".join(str(value).split())
-    try:
-        return f"{float(text):.12g}"
-    except ValueError:
-        lower = text.lower()
-        return _TRUTHS.get(lower, lower if lower in _TRUTHS.values() else text)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from timingnets.config.figure import places_of
+from timingnets.config.labels import places_of
 from timingnets.config.reading import as_list
 from timingnets.errors import InputError
 

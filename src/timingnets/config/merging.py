@@ -8,9 +8,8 @@ from typing import Any
 
 from timingnets.config.following import following
 from timingnets.config.reading import Keys, Layer, as_list
-from timingnets.config.schema import Blame, validated
+from timingnets.config.schema import Blame, includes
 from timingnets.errors import InputError, unknown
-from timingnets.parameters import Settings
 
 SECTIONS = ("models", "datasets", "experiments", "figures", "claims")
 # Read by `config.studies`, since they decide which layers there are.
@@ -36,10 +35,6 @@ _NEEDS = (
     ("claims", ("reads",), "experiments"),
 )
 _SKIP = "skip"
-
-
-class Switches(Settings):
-    quick: bool = False
 
 
 class Merged:
@@ -92,7 +87,7 @@ class Merged:
             if section == "seed":
                 self.seed = entries
             elif section == "quick":
-                self.quick = _truth(layer, entries)
+                self.quick = includes(layer).quick
             elif section == "style":
                 self.style = self.style | _mapping(layer, (section,), entries)
             elif section in SECTIONS:
@@ -119,9 +114,7 @@ class Merged:
         for name in (name for name in figures if self.defined_in["figures", name] is not layer):
             own = layer.data.get("figures", {}).get(name) or {}
             entry = following(figures[name], entries[name].get("experiment"), experiments, now)
-            with suppress(
-                AttributeError, KeyError, TypeError
-            ):  # it has no panels, or malformed ones
+            with suppress(AttributeError, KeyError, TypeError):  # no panels, or malformed ones
                 entry["panels"] = {
                     part: following(
                         panel, (figures.get(part, {}) | panel).get("experiment"), experiments, now
@@ -176,13 +169,15 @@ class Merged:
         snapshot.sections = {name: dict(entries) for name, entries in self.sections.items()}
         self.as_captioned = dict.fromkeys(self.sections["figures"], snapshot) | self.as_captioned
         for name, claim in self.sections["claims"].items():
+            if name in self.as_claimed:
+                continue
             control = claim.get("control")
             reads = [
                 claim.get("reads"),
                 control.get("reads") if isinstance(control, dict) else None,
             ]
             if self.sections["experiments"].keys() >= set(_names_in(reads)):
-                self.as_claimed.setdefault(name, snapshot)
+                self.as_claimed[name] = snapshot
 
     def _remove(self, layer: Layer, entries: set[Keys]) -> set[Keys]:
         """Remove entries, and return those that went too, because earlier layers built on them."""
@@ -234,10 +229,6 @@ def _listed(entries: set[Keys]) -> str:
         if names := sorted(name for of_section, name in entries if of_section == section):
             parts.append(f"the {section if len(names) > 1 else section[:-1]} {', '.join(names)}")
     return " and ".join(parts)
-
-
-def _truth(layer: Layer, value: Any) -> bool:
-    return validated(Switches, {"quick": value}, layer.error).quick
 
 
 def _mapping(layer: Layer, keys: Keys, value: Any) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from timingnets.errors import InputError
+from timingnets.text import read_bytes
 
 MAX_BYTES = 5_000_000
 MAX_VALUES = 500_000  # with aliases expanded
@@ -52,17 +53,14 @@ class Layer:
 
 def read_layer(path: Path) -> Layer:
     try:
-        if (size := path.stat().st_size) > MAX_BYTES:
-            raise InputError(f"{path}: the file has {size:,} bytes; the limit is {MAX_BYTES:,}")
-        builder = _Builder(path, yaml.parse(path.read_text(encoding="utf-8-sig"), _Loader))
+        text = read_bytes(path, MAX_BYTES).decode("utf-8-sig")
+        builder = _Builder(path, yaml.parse(text, _Loader))
         data = builder.document()
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: this is not UTF-8 text; save it as UTF-8") from None
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(path, error) from None
+        raise _syntax_error(path, text, error) from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: this is not YAML: {str(error).splitlines()[0]}") from None
     if not isinstance(data, dict | None):
@@ -70,10 +68,10 @@ def read_layer(path: Path) -> Layer:
     return Layer(str(path), data or {}, path.absolute().parent, builder.lines)
 
 
-def _syntax_error(path: Path, error: yaml.MarkedYAMLError) -> InputError:
+def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
     line = error.problem_mark.line if error.problem_mark else 0
-    text = "".join(path.read_text(encoding="utf-8-sig").split("\n")[line : line + 1])
-    hint = "".join(advice for character, advice in _HINTS.items() if character in text)
+    faulty = "".join(text.splitlines()[line : line + 1])
+    hint = "".join(advice for character, advice in _HINTS.items() if character in faulty)
     return InputError(f"{path}:{line + 1}: broken YAML: {error.problem}{hint}")
 
 

@@ -1,11 +1,11 @@
-"""The shape of an experiment in YAML, and messages for what does not fit."""
+"""The shape of a YAML file's own keys and of an experiment, and messages for what does not fit."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
-from timingnets.config.reading import Keys, as_list
+from timingnets.config.reading import Keys, Layer, as_list
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Count, KeyedError, Real, Settings
 
@@ -19,6 +19,12 @@ Names = Annotated[list[str], BeforeValidator(as_list, str | list[str])]
 
 class Seed(Settings):
     seed: Count = Field(1, ge=0, description="Seeds every run's random numbers")
+
+
+class Includes(Settings):
+    studies: Names = Field([], description="The built-in studies to include; [] for none")
+    plugins: Names = Field([], description="Python files with your own code, beside this file")
+    quick: bool = Field(False, description="Use the small size beside each entry")
 
 
 class Range(Settings):
@@ -77,6 +83,11 @@ def validated(kind: type[Checked], given: Any, blame: Blame, **context: Any) -> 
         return kind.model_validate(given, context=context)
     except ValidationError as error:
         raise blame(*_explain(error.errors()[0])) from None
+
+
+def includes(layer: Layer) -> Includes:
+    given = {key: layer.data[key] for key in Includes.model_fields if key in layer.data}
+    return validated(Includes, given, layer.error)
 
 
 def _explain(fault: Any) -> tuple[Keys, str]:

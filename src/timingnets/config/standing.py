@@ -6,9 +6,9 @@ from functools import cache
 
 from timingnets.config.claim import ClaimSettings, Reading, bind, experiments_of
 from timingnets.config.experiment import Experiment
+from timingnets.config.labels import labels_meant
 from timingnets.config.merging import Merged
 from timingnets.config.reading import Keys
-from timingnets.config.roles import labels_meant
 from timingnets.config.schema import Blame, validated
 from timingnets.errors import InputError, unknown
 

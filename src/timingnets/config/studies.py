@@ -10,7 +10,7 @@ from pydantic import Field
 from timingnets.config.claim import Tuned
 from timingnets.config.reading import Layer, read_layer
 from timingnets.config.references import Cited
-from timingnets.config.schema import Names, validated
+from timingnets.config.schema import Names, includes, validated
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Settings
 from timingnets.plugins import load_plugins
@@ -39,11 +39,6 @@ class StudySettings(Settings):
     )
 
 
-class Includes(Settings):
-    studies: Names = Field([], description="The built-in studies to include; [] for none")
-    plugins: Names = Field([], description="Python files with your own code, beside this file")
-
-
 @dataclass(frozen=True)
 class Study:
     name: str
@@ -69,7 +64,7 @@ def gather(root: Path, given: Sequence[Layer]) -> tuple[list[Layer], list[Study]
     chooser = next((layer for layer in reversed(given) if "studies" in layer.data), given[0])
     studies = [
         _study(name, _read_study(available, name, chooser, "studies"), built_in=True)
-        for name in dict.fromkeys(_includes(chooser).studies)
+        for name in dict.fromkeys(includes(chooser).studies)
     ]
     included = [study.layer for study in studies]
     for layer in given:
@@ -98,11 +93,6 @@ def _free_name(layer: Layer, studies: list[Study]) -> str:
     return name
 
 
-def _includes(layer: Layer) -> Includes:
-    given = {key: layer.data[key] for key in Includes.model_fields if key in layer.data}
-    return validated(Includes, given, layer.error)
-
-
 def _read_study(available: dict[str, Path], name: str, asker: Layer, *keys: str) -> Layer:
     if name not in available:
         raise asker.error(keys, unknown("study", name, available))
@@ -126,7 +116,7 @@ def _borrowed(available: dict[str, Path], studies: list[Study]) -> list[Layer]:
 
 
 def _load_plugins_of(layer: Layer) -> None:
-    for name in _includes(layer).plugins:
+    for name in includes(layer).plugins:
         places = [folder / Path(name).expanduser() for folder in (layer.folder, Path.cwd())]
         try:
             load_plugins(next((path for path in places if path.is_file()), places[0]))

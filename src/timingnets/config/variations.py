@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from timingnets.config.experiment import Experiment, Label
-from timingnets.config.roles import labels_meant
+from timingnets.config.experiment import Experiment
+from timingnets.config.labels import Label, labels_meant
 from timingnets.config.schema import Blame, validated
 
 OTHER_SEEDS = 2

@@ -14,7 +14,8 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 
-from timingnets.config.figure import FigureSettings, spelling
+from timingnets.config.figure import FigureSettings
+from timingnets.config.labels import spelling
 from timingnets.errors import InputError, unknown
 from timingnets.figures.place import Key, Place
 from timingnets.figures.things import THINGS

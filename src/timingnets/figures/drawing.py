@@ -8,7 +8,8 @@ import pandas as pd
 import xarray as xr
 
 from timingnets import registry
-from timingnets.config.figure import FigureSettings, places_of
+from timingnets.config.figure import FigureSettings
+from timingnets.config.labels import places_of
 from timingnets.errors import InputError
 from timingnets.figures.adjusting import adjust
 from timingnets.figures.place import Place

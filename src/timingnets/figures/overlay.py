@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from timingnets.config.figure import spelling
+from timingnets.config.labels import spelling
 from timingnets.errors import InputError
 from timingnets.figures.options import OVERLAY, Lines, Sweep
 from timingnets.figures.panels import facets, tidy

@@ -11,7 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import BoundaryNorm, ListedColormap
 
-from timingnets.config.figure import MAX_PANELS, PAGE, spelling
+from timingnets.config.figure import MAX_PANELS, PAGE
+from timingnets.config.labels import spelling
 from timingnets.errors import InputError
 from timingnets.figures.place import Place
 from timingnets.figures.style import STANDARD, colours, text_scale

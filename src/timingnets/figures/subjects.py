@@ -5,7 +5,7 @@ from typing import Any
 
 import xarray as xr
 
-from timingnets.config.figure import places_of
+from timingnets.config.labels import places_of
 from timingnets.errors import InputError
 
 

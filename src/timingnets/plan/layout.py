@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from timingnets.config.experiment import Experiment, Label, labels_of
+from timingnets.config.experiment import Experiment
+from timingnets.config.labels import Label, labels_of
 from timingnets.parameters import describe, portable
 from timingnets.plan.job import canonical, fingerprint
 from timingnets.plan.shards import whole

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from timingnets.config.experiment import Experiment, labels_of
+from timingnets.config.experiment import Experiment
+from timingnets.config.labels import labels_of
 from timingnets.config.loading import Config
 from timingnets.parameters import Settings, describe
 from timingnets.protocols import about, find_protocol, find_trial_model

@@ -12,8 +12,8 @@ from timingnets.behaviour.source import DataSource, Selection
 from timingnets.config.claim import ClaimSettings, Control, Reading
 from timingnets.config.figure import FigureSettings
 from timingnets.config.loading import NAME
-from timingnets.config.schema import ExperimentSettings, Range, Seed
-from timingnets.config.studies import Includes, StudySettings
+from timingnets.config.schema import ExperimentSettings, Includes, Range, Seed
+from timingnets.config.studies import StudySettings
 from timingnets.config.style import Style
 from timingnets.files import write_text
 from timingnets.protocols import find_model, model_names
@@ -158,7 +158,6 @@ def _schema() -> dict[str, Any]:
     }
     sections = {
         "seed": {"$ref": f"{reference(Seed)['$ref']}/properties/seed"},
-        "quick": {"type": "boolean", "description": "Use the small size beside each entry"},
         **schema["$defs"]["Includes"]["properties"],
         "study": reference(StudySettings),
         "claims": section(reference(ClaimSettings)),
