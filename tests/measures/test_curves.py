@@ -4,9 +4,10 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from timingnets import registry
+from timingnets import InputError, registry
 from timingnets.measures import curves
 from timingnets.measures.procedures import summit
+from timingnets.measures.scalar_range import superposition
 from timingnets.measures.starts_stops import starts_stops
 
 STEP = xr.DataArray(np.arange(1, 601), dims="step").pipe(lambda step: step.assign_coords(step=step))
@@ -44,13 +45,20 @@ def test_a_probe_that_ends_before_the_fall_gives_a_rise_and_no_width():
 
 
 def test_probes_shorter_than_three_intervals_do_not_superpose_on_their_last_value():
-    short = gaussian(INTERVAL, 0.4 * INTERVAL).where(STEP <= 2 * INTERVAL)
-    assert curves.superposition(short, "step").isnull()
-    assert curves.superposition(short, "step", times=np.arange(1, 25) / 12) < 1e-12
+    assert superposition(gaussian(INTERVAL, 0.4 * INTERVAL).where(STEP <= 2 * INTERVAL)).isnull()
 
 
 def test_one_interval_does_not_superpose_with_itself():
-    assert curves.superposition(gaussian(INTERVAL[:1], 20), "step").isnull()
+    assert superposition(gaussian(INTERVAL[:1], 20)).isnull()
+
+
+def test_the_order_of_samples_does_not_matter_and_their_labels_must_be_numbers():
+    curve = gaussian(300, 50)
+    shuffled = curve[np.random.default_rng(0).permutation(600)]
+    assert curves.width(shuffled, "step") == curves.width(curve, "step")
+    assert curves.value_at(shuffled, "step", 250.5) == curves.value_at(curve, "step", 250.5)
+    with pytest.raises(InputError, match="labels of cue are not numbers"):
+        curves.peak_time(xr.DataArray([0, 1, 0], {"cue": list("abc")}), "cue")
 
 
 def test_responding_to_the_end_of_a_trial_has_no_stop():
@@ -100,9 +108,9 @@ def test_a_silent_curve_has_no_peak():
 
 def test_superposition_is_zero_only_for_curves_that_scale():
     scalar = INTERVAL * gaussian(INTERVAL, 0.4 * INTERVAL)
-    assert curves.superposition(scalar, "step") < 1e-12
+    assert superposition(scalar) < 1e-12
     shapes = [np.exp(-0.5 * ((np.arange(1, 37) / 12 - 1) * t / 20) ** 2) for t in INTERVAL.values]
-    fixed_width = curves.superposition(gaussian(INTERVAL, 20), "step")
+    fixed_width = superposition(gaussian(INTERVAL, 20))
     assert float(fixed_width) == pytest.approx(np.sqrt(np.var(shapes, axis=0).mean()))
 
 

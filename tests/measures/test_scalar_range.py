@@ -28,3 +28,8 @@ def test_a_usable_range_needs_each_part_of_the_scalar_test():
     assert range_of([0.5] * 5, [0.8] * 5) is None
     assert range_of([1] * 5, [0.1, 0.1, 0.1, 0.05, 0.05]) == (100, 400)
     assert range_of([0.9, 0.9, 0.9, 1.1, 1.1], [0.6] * 5) == (100, 400)
+
+
+def test_a_silent_curve_is_not_quiet_at_first_even_at_the_shortest_intervals():
+    curve = xr.DataArray([[0, 1, 0], [0, 0, 0]], {"step": [1, 2, 3], "interval": 2}, ("a", "step"))
+    np.testing.assert_array_equal(scalar.early_level(curve), [0, np.nan])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from timingnets import simulate
+from timingnets import registry, simulate
 from timingnets.measures import runs as reading
 from timingnets.measures.curves import width
 from timingnets.measures.uncertainty import bootstrap, bootstrap_curves
@@ -47,14 +47,46 @@ def test_curves_in_batches_get_the_percentiles_of_plain_resampling(runs):
     values[1, 1, 0] = np.nan if runs > 3 else values[1, 1, 0]
     curves = xr.DataArray(values, {"b": [1, 2, 4], "step": step}, ("a", "b", "replicate", "step"))
 
-    def measure(curve):
-        return width(curve, "step") / curve["b"]
+    def measure(curve, dim="step"):
+        return width(curve, dim) / curve["b"]
 
     draws = np.random.default_rng(0).multinomial(runs, [1 / runs] * runs, 1000)
     means = curves.weighted(xr.DataArray(draws, dims=("draw", "replicate"))).mean("replicate")
     expected = measure(means).quantile([0.025, 0.975], "draw").transpose("quantile", "a", "b")
     for found in bootstrap(curves, measure), bootstrap_curves(curves, measure):
         np.testing.assert_allclose([found.low, found.high], expected)
+
+
+@pytest.mark.parametrize("name", ["peak_time", "peak_height", "final_value", "mean_value", "width"])
+@pytest.mark.parametrize("runs", [5, 16])
+def test_a_named_measure_has_the_same_interval_by_the_quick_way(name, runs):
+    random, step = np.random.default_rng(3), np.arange(30)
+    values = np.exp(-0.5 * ((step - random.normal(12, 2, (4, runs, 1))) / 3) ** 2)
+    values[0, :, 25:], values[1] = np.nan, np.nan
+    curves = xr.DataArray(values, {"step": step}, ("a", "replicate", "step"))
+    measure = registry.find("measure", name).target
+    quick, plain = (
+        bootstrap_curves(curves, measure),
+        bootstrap(curves, lambda m: measure(m, "step")),
+    )
+    xr.testing.assert_allclose(quick.as_dataset(), plain.as_dataset())
+
+
+@pytest.mark.parametrize(
+    "statistic",
+    [lambda mean, *dims: mean.isel(study=0) / mean.max(*dims), lambda mean, *dims: mean.max(*dims)],
+)
+def test_a_statistic_that_would_mix_resamples_gets_each_alone(statistic):
+    sample = SAMPLES[:3] + 1
+    careful = bootstrap(sample, lambda mean: statistic(mean, "study"), resamples=50)
+    found = bootstrap(sample, statistic, resamples=50)
+    xr.testing.assert_allclose(found.as_dataset(), careful.as_dataset())
+
+
+def test_the_count_is_that_of_the_worst_point_in_any_order_of_dimensions():
+    sample = SAMPLES[:2].copy()
+    sample[1, 5:] = np.nan
+    assert [bootstrap(own).count for own in (sample, sample.T)] == [5, 5]
 
 
 def test_resamples_without_a_value_widen_the_interval_and_many_leave_none():

@@ -21,6 +21,7 @@ from timingnets.measures.curves import (
     on_relative_time,
     peak_height,
     peak_time,
+    scatter,
     width,
 )
 from timingnets.numerics.arrays import Floats
@@ -37,12 +38,11 @@ def peak(group: Group) -> Findings:
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
         own = {t: _curve(means, t) for t in _INTERVALS}
         shapes = [on_relative_time(normalised(own[t], "step"), "step", t) for t in _INTERVALS]
-        variance = xr.concat(shapes, "interval").var("interval", skipna=False)
-        scatter = variance.mean("relative_time", skipna=False) ** 0.5
+        spread = scatter(xr.concat(shapes, "interval"), "interval")
         each = [c for t in _INTERVALS for c in _near(own[t], t, f" at {t} s")]
         return {
             "peak_near_interval": _near(own[_T], _T),
-            "superposition": [Criterion("scatter of the three curves", scatter, most=0.04), *each],
+            "superposition": [Criterion("scatter of the three curves", spread, most=0.04), *each],
         }
 
     traces = {f"{t} s": _trace(curves[t], t) for t in _INTERVALS}

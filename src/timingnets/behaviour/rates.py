@@ -11,8 +11,8 @@ from timingnets.behaviour.form import MAX_SECONDS, by_trial
 from timingnets.errors import InputError, unknown
 from timingnets.measures import break_point
 from timingnets.measures.bins import BINS_PER_INTERVAL, bin_centres
-from timingnets.measures.starts_stops import Integers, starts_stops_at_responses
-from timingnets.numerics.arrays import Floats
+from timingnets.measures.starts_stops import starts_stops_at_responses
+from timingnets.numerics.arrays import Floats, Integers
 
 MAX_BINS = 50_000_000  # of all curves together
 _RATE = {"long_name": "response rate", "units": "1/min"}

@@ -1,6 +1,5 @@
 """The kind `measure`: one number against an axis, with bootstrap intervals."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -52,12 +51,12 @@ def measured(
 
 def _measured(runs: xr.Dataset, settings: Measured, intervals: bool, each_run: bool) -> xr.Dataset:
     assert settings.variable is not None and settings.measure is not None
-    variable, statistic, along = settings.variable, None, []
+    variable, statistic, along = settings.variable, None, list[str]()
     name, units = long_name(runs[variable]), runs[variable].attrs.get("units", "1")
     if settings.measure != variable:
         entry = registry.find("measure", settings.measure)
-        time, kind = runs[variable].dims[-1], entry.declaration
-        statistic, along = partial(entry.target, dim=time), [time]
+        time, kind = str(runs[variable].dims[-1]), entry.declaration
+        statistic, along = entry.target, [time]
         name = kind.long_name if kind.is_time else f"{kind.long_name} of {name}"
         units = runs[time].attrs.get("units", "1") if kind.is_time else units
         if kind.is_time and time == "relative_time":
@@ -71,9 +70,9 @@ def _measured(runs: xr.Dataset, settings: Measured, intervals: bool, each_run: b
             summary = estimate.as_dataset()
         else:
             mean = values.mean("replicate")
-            summary = xr.Dataset({"value": statistic(mean) if statistic else mean})
+            summary = xr.Dataset({"value": statistic(mean, *along) if statistic else mean})
         if each_run:
-            summary["run"] = statistic(values) if statistic else values
+            summary["run"] = statistic(values, *along) if statistic else values
         has_data, has_value = values.notnull().any(along), summary["value"].notnull()
         ran = piece["diverged"] == 0 if "diverged" in piece else xr.ones_like(has_data)
         # A point of a variable's own dimension that is never filled is padding.

@@ -7,8 +7,8 @@ the count falls furthest short of r.
 
 import numpy as np
 
-from timingnets.measures.starts_stops import Integers
-from timingnets.numerics.arrays import Floats
+from timingnets.measures.starts_stops import excess_responses
+from timingnets.numerics.arrays import Floats, Integers
 
 LEAST_RESPONSES = 4
 
@@ -24,12 +24,8 @@ def break_points(times: Floats, counts: Integers, intervals: Floats) -> Floats:
     >>> break_points(np.array([2.0, 20, 22, 24, 27, 29]), np.array([6]), np.array([30.0]))
     array([20.])
     """
-    points, firsts = np.full(len(counts), np.nan), counts.cumsum() - counts
-    for count in np.unique(counts[counts >= LEAST_RESPONSES]):
-        trials = np.flatnonzero(counts == count)
-        own = times[firsts[trials, None] + np.arange(count)]
-        # Rounded, so that the last bits cannot decide a tie.
-        shortfall = (own * count / intervals[trials, None] - np.arange(count)).round(9)
-        best = np.take_along_axis(own, shortfall.argmax(axis=1)[:, None], 1)[:, 0]
-        points[trials] = np.where(shortfall.max(axis=1) > 0, best, np.nan)
+    points = np.full(len(counts), np.nan)
+    for trials, own, excess in excess_responses(times, counts, intervals, LEAST_RESPONSES):
+        best = np.take_along_axis(own, excess.argmin(axis=1)[:, None], 1)[:, 0]
+        points[trials] = np.where(excess.min(axis=1) < 0, best, np.nan)
     return points

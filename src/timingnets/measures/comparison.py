@@ -39,11 +39,7 @@ def peak_measures(rate: xr.DataArray) -> dict[str, xr.DataArray]:
 
 
 def superposition(rate: xr.DataArray) -> xr.DataArray:
-    """`curves.superposition` across `interval_s`, in the bins that every curve has."""
-    others = [dim for dim in rate.dims if dim != "relative_time"]
-    shared = rate["relative_time"].values[rate.notnull().all(others).values]
-    if not len(shared):
-        shared = rate["relative_time"].values[:1]
-    # Time is already counted in intervals, so each interval is 1.
-    unit = rate.sel(relative_time=shared).assign_coords(interval_s=np.ones(rate["interval_s"].size))
-    return curves.superposition(unit, "relative_time", "interval_s", shared)
+    """The scatter of the shapes across `interval_s`, in the bins that every interval has."""
+    shapes = curves.normalised(rate.where(rate.notnull().all("interval_s")), "relative_time")
+    variance = shapes.var("interval_s", skipna=False)
+    return (variance.mean("relative_time") ** 0.5).where(rate.sizes["interval_s"] > 1)

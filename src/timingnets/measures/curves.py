@@ -11,10 +11,12 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from timingnets.errors import InputError
 from timingnets.measures.names import measure
 from timingnets.numerics.arrays import Floats
 
 Places = NDArray[np.intp]
+OfRows = Callable[[Floats, Floats], Floats]  # from rising times, and a curve in each row
 
 # Where curves are compared, in intervals: 36 even points from 1/12 to 3.
 RELATIVE_TIMES = np.arange(1, 37) / 12
@@ -25,19 +27,13 @@ _ROUNDING = 1e-9  # a share of a curve's height, below which a difference means 
 @measure("peak time", is_time=True)
 def peak_time(curve: xr.DataArray, dim: str) -> xr.DataArray:
     """Where the curve is first highest; NaN unless it rises to there and then falls."""
-
-    def reduce(times: Floats, rows: Floats) -> Floats:
-        peak, height = _highest(rows)
-        ends = np.maximum(*(_taken(rows, end) for end in _known_ends(rows)))
-        return np.where(height - ends > _ROUNDING * abs(height), times[peak], np.nan)
-
-    return _each_curve(curve, dim, reduce)
+    return _each_curve(curve, dim, _peak_times)
 
 
 @measure("peak height")
 def peak_height(curve: xr.DataArray, dim: str) -> xr.DataArray:
     """The curve's maximum."""
-    return _each_curve(curve, dim, lambda _, rows: _highest(rows)[1])
+    return _each_curve(curve, dim, _peak_heights)
 
 
 @measure("mean value")
@@ -49,13 +45,13 @@ def mean_value(curve: xr.DataArray, dim: str) -> xr.DataArray:
 @measure("final value")
 def final_value(curve: xr.DataArray, dim: str) -> xr.DataArray:
     """The curve's last value."""
-    return _each_curve(curve, dim, lambda _, rows: _taken(rows, _known_ends(rows)[1]))
+    return _each_curve(curve, dim, _final_values)
 
 
 @measure("width at half height", is_time=True)
 def width(curve: xr.DataArray, dim: str) -> xr.DataArray:
     """The peak's width at half height; NaN unless the curve is below that on both sides."""
-    return _each_curve(curve, dim, lambda times, rows: np.diff(_crossings(times, rows), axis=0)[0])
+    return _each_curve(curve, dim, _widths)
 
 
 def half_height_times(curve: xr.DataArray, dim: str) -> tuple[xr.DataArray, xr.DataArray]:
@@ -89,51 +85,84 @@ def on_relative_time(
     Further out it is NaN.
     """
     wanted = xr.DataArray(interval) * xr.DataArray(times, dims=_WANTED)
-    steps = np.diff(curve[dim].values)
-    sampled = _interpolated(curve, dim, wanted, abs(steps).max(initial=0))
+    steps = np.diff(_in_order(curve, dim)[1])
+    sampled = _interpolated(curve, dim, wanted, steps.max(initial=0))
     return sampled.rename({_WANTED: "relative_time"}).assign_coords(relative_time=times)
 
 
-def superposition(
-    curve: xr.DataArray, dim: str, across: str = "interval", times: Floats = RELATIVE_TIMES
-) -> xr.DataArray:
-    """How far curves are from one shape in relative time; 0 if they scale perfectly.
+def scatter(shapes: xr.DataArray, across: str) -> xr.DataArray:
+    """How far curves on `relative_time` are from one shape; 0 if they superpose.
 
-    It is the root of the mean variance, across the intervals on the axis `across`, of the curves
-    divided by their maxima. It depends on which intervals are compared, and is NaN for just one.
+    It is the root of their mean variance along the axis `across`, and is NaN for just one curve.
     """
-    scaled = on_relative_time(normalised(curve, dim), dim, curve[across], times)
-    spread = scaled.var(across, skipna=False).mean("relative_time", skipna=False) ** 0.5
-    return spread.where(curve.sizes[across] > 1)
+    spread = shapes.var(across, skipna=False).mean("relative_time", skipna=False) ** 0.5
+    return spread.where(shapes.sizes[across] > 1)
 
 
-def _each_curve(
-    curve: xr.DataArray, dim: str, reduce: Callable[[Floats, Floats], Floats]
-) -> xr.DataArray:
-    """Apply `reduce(times, rows)`, which takes all curves at once, one in each row."""
-    times = curve[dim].values.astype(float)
+def of_rows(function: object) -> OfRows | None:
+    """The same measure for plain arrays, if it has one. That is quicker to call many times."""
+    plain: dict[object, OfRows] = {
+        peak_time: _peak_times,
+        peak_height: _peak_heights,
+        final_value: _final_values,
+        width: _widths,
+    }
+    return plain.get(function)
 
-    def flattened(values: NDArray[Any]) -> Floats:
+
+def _each_curve(curve: xr.DataArray, dim: str, reduce: OfRows) -> xr.DataArray:
+    curve, times = _in_order(curve, dim)
+
+    def flattened(values: NDArray[Any], axis: Any = -1) -> Floats:
+        values = np.moveaxis(values, axis, -1)
         if not values.size:
             return np.full(values.shape[:-1], np.nan)
         rows = np.ascontiguousarray(values, float).reshape(-1, len(times))
         return reduce(times, rows).reshape(values.shape[:-1])
 
-    measured: xr.DataArray = xr.apply_ufunc(
-        flattened, curve, input_core_dims=[[dim]], keep_attrs=True
-    )
-    return measured
+    return curve.reduce(flattened, dim, keep_attrs=True)
+
+
+def _in_order(curve: xr.DataArray, dim: str) -> tuple[xr.DataArray, Floats]:
+    """The curve with its times rising, and those times."""
+    times = curve[dim].values
+    if times.dtype.kind not in "iuf":
+        raise InputError(f"a curve runs along numbers, and the labels of {dim} are not numbers")
+    if (np.diff(times) < 0).any():
+        return _in_order(curve.sortby(dim), dim)
+    return curve, times.astype(float)
+
+
+def _peak_times(times: Floats, rows: Floats) -> Floats:
+    peak, height = _highest(rows)
+    ends = np.maximum(*(_taken(rows, end) for end in _known_ends(rows)))
+    return np.where(height - ends > _ROUNDING * abs(height), times[peak], np.nan)
+
+
+def _peak_heights(_: Floats, rows: Floats) -> Floats:
+    return _highest(rows)[1]
+
+
+def _final_values(_: Floats, rows: Floats) -> Floats:
+    return _taken(rows, _known_ends(rows)[1])
+
+
+def _widths(times: Floats, rows: Floats) -> Floats:
+    rise, fall = _crossings(times, rows)
+    widths: Floats = fall - rise
+    return widths
 
 
 def _taken(rows: Floats, places: Places) -> Floats:
-    return rows[np.arange(len(rows)), places]
+    return rows.ravel()[np.arange(0, rows.size, rows.shape[1]) + places]
 
 
 def _highest(rows: Floats) -> tuple[Places, Floats]:
     """The place and the value of each row's first maximum."""
     peak = rows.argmax(axis=1)
-    if np.isnan(_taken(rows, peak)).any():  # argmax takes NaN for the highest
-        peak = np.fmax(rows, -np.inf).argmax(axis=1)
+    if not np.isnan(height := _taken(rows, peak)).any():
+        return peak, height
+    peak = np.fmax(rows, -np.inf).argmax(axis=1)  # argmax takes NaN for the highest
     return peak, _taken(rows, peak)
 
 
@@ -172,7 +201,7 @@ def _interpolated(
     curve: xr.DataArray, dim: str, wanted: xr.DataArray, reach: float
 ) -> xr.DataArray:
     """Between the known samples, and held for `reach` beyond them."""
-    times = curve[dim].values.astype(float)
+    curve, times = _in_order(curve, dim)
     last = len(times) - 1
 
     def interpolate(values: Floats, at: Floats) -> Floats:

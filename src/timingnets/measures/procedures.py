@@ -4,7 +4,7 @@ import xarray as xr
 
 from timingnets.measures.curves import normalised, peak_time
 from timingnets.measures.runs import parameter_of, sound
-from timingnets.measures.starts_stops import run_statistics
+from timingnets.measures.starts_stops import run_statistics, runs_between
 
 COLLAPSED_WEIGHT = 1e-5  # a timing net whose summed input weights are this small is falling silent
 _SUMMIT = 0.9  # of the peak's height
@@ -49,8 +49,7 @@ def peak_shift(mean: xr.Dataset) -> xr.DataArray:
 def start_stop_statistics(runs: xr.Dataset) -> xr.Dataset:
     """From the protocol `single_trials`: each run's `run_statistics`, in steps."""
     start, stop = (sound(runs, name).reset_coords(drop=True) for name in ("start", "stop"))
-    probes = {"start": start, "stop": stop, "middle": (start + stop) / 2, "spread": stop - start}
-    return run_statistics(xr.Dataset(probes).compute(), "probe", runs["interval"])
+    return run_statistics(runs_between(start, stop).compute(), "probe", runs["interval"])
 
 
 def summed_input_weight(runs: xr.Dataset) -> xr.DataArray:

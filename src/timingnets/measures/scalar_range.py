@@ -63,7 +63,8 @@ def width_ratio(mean: xr.DataArray) -> xr.DataArray:
 def early_level(mean: xr.DataArray) -> xr.DataArray:
     """The highest value in the first quarter over the peak; 0 if no step falls there."""
     level = curves.early_level(mean, time_of(mean), _units_in_an_interval(mean))
-    return level.where(mean["interval"] >= 4, 0)
+    responds = curves.peak_height(mean, time_of(mean)) > 0
+    return level.where(mean["interval"] >= 4, 0).where(responds)
 
 
 def shapes(mean: xr.DataArray) -> xr.DataArray:
@@ -84,16 +85,15 @@ def kept_after_probe(mean: xr.Dataset) -> xr.DataArray:
 
 
 def superposition(mean: xr.DataArray) -> xr.DataArray:
-    """As `curves.superposition`, over all of the intervals."""
-    return _spread(shapes(mean), "interval")
+    """The scatter of the intervals' shapes. It depends on which intervals are compared."""
+    return curves.scatter(shapes(mean), "interval")
 
 
 def superposition_with(mean: xr.DataArray, reference: int) -> xr.DataArray:
     """The superposition of each interval's curve and that at the `reference` interval."""
     each = shapes(mean).reset_coords(drop=True)
-    return _spread(
-        xr.concat(xr.broadcast(each, each.sel(interval=reference, drop=True)), "pair"), "pair"
-    )
+    pairs = xr.concat(xr.broadcast(each, each.sel(interval=reference, drop=True)), "pair")
+    return curves.scatter(pairs, "pair")
 
 
 def peak_is_near(mean: xr.DataArray) -> xr.DataArray:
@@ -111,7 +111,7 @@ def usable_range(mean: xr.DataArray) -> tuple[int, int] | None:
     for first, last in sorted(spans, key=lambda span: intervals[span[0]] / intervals[span[1]]):
         run = slice(first, last + 1)
         even = widths[run].max() <= WIDTH_RATIO * widths[run].min()
-        if even and near[run].all() and _spread(each[run], "interval") <= SUPERPOSITION:
+        if even and near[run].all() and curves.scatter(each[run], "interval") <= SUPERPOSITION:
             return int(intervals[first]), int(intervals[last])
     return None
 
@@ -122,7 +122,3 @@ def _steps_in_a_unit(curve: xr.DataArray) -> xr.DataArray | float:
 
 def _units_in_an_interval(curve: xr.DataArray) -> xr.DataArray | float:
     return 1.0 if time_of(curve) == RELATIVE_TIME else curve["interval"]
-
-
-def _spread(each: xr.DataArray, across: str) -> xr.DataArray:
-    return each.var(across, skipna=False).mean(RELATIVE_TIME, skipna=False) ** 0.5

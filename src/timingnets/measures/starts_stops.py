@@ -6,13 +6,12 @@ twice the high state's responses in excess of r, so a running minimum of the cum
 finds the best of all pairs of cuts in one pass.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
-from timingnets.numerics.arrays import Floats
-
-Integers = NDArray[np.int64]
+from timingnets.numerics.arrays import Floats, Integers
 
 LEAST_RESPONSES = 10
 CORRELATIONS = (("start", "stop"), ("start", "spread"), ("middle", "spread"))
@@ -37,7 +36,7 @@ def starts_stops(counts: xr.DataArray, dim: str, least: int = LEAST_RESPONSES) -
     )
     sound = (counts.sum(dim) >= least) & (cuts[1] > cuts[0])
     start, stop = (centres[0] + (cut.where(sound) - 0.5) * width for cut in cuts)
-    return _described(start, stop.where(cuts[1] < counts.count(dim)))
+    return runs_between(start, stop.where(cuts[1] < counts.count(dim)))
 
 
 def starts_stops_at_responses(times: Floats, counts: Integers, durations: Floats) -> xr.Dataset:
@@ -46,15 +45,27 @@ def starts_stops_at_responses(times: Floats, counts: Integers, durations: Floats
     `times` lists each trial's responses in order, one trial after another, and `counts` says how
     many each has. The result's dimension is `trial`.
     """
-    cuts, firsts = np.full((2, len(counts)), np.nan), counts.cumsum() - counts
-    for count in np.unique(counts[counts >= LEAST_RESPONSES]):
+    cuts = np.full((2, len(counts)), np.nan)
+    for trials, own, excess in excess_responses(times, counts, durations, LEAST_RESPONSES):
+        cuts[:, trials] = np.take_along_axis(own, np.column_stack(_greatest_rise(excess)), 1).T
+    cuts[:, cuts[0] >= cuts[1]] = np.nan
+    return runs_between(*(xr.DataArray(cut, dims="trial") for cut in cuts))
+
+
+def excess_responses(
+    times: Floats, counts: Integers, durations: Floats, least: int
+) -> Iterator[tuple[Integers, Floats, Floats]]:
+    """At each response, how many more have come than the trial's mean rate would give.
+
+    Trials with the same count, of at least `least`, come together: their places, their responses'
+    times, and the excess.
+    """
+    firsts = counts.cumsum() - counts
+    for count in np.unique(counts[counts >= least]):
         trials = np.flatnonzero(counts == count)
         own = times[firsts[trials, None] + np.arange(count)]
         # Rounded, so that the last bits cannot decide a tie.
-        excess = (np.arange(count) - own * count / durations[trials, None]).round(9)
-        cuts[:, trials] = np.take_along_axis(own, np.column_stack(_greatest_rise(excess)), 1).T
-    cuts[:, cuts[0] >= cuts[1]] = np.nan
-    return _described(*(xr.DataArray(cut, dims="trial") for cut in cuts))
+        yield trials, own, (np.arange(count) - own * count / durations[trials, None]).round(9)
 
 
 def run_statistics(runs: xr.Dataset, dim: str, interval: xr.DataArray | float) -> xr.Dataset:
@@ -78,7 +89,8 @@ def run_statistics(runs: xr.Dataset, dim: str, interval: xr.DataArray | float) -
     )
 
 
-def _described(start: xr.DataArray, stop: xr.DataArray) -> xr.Dataset:
+def runs_between(start: xr.DataArray, stop: xr.DataArray) -> xr.Dataset:
+    """The four variables of `starts_stops`."""
     return xr.Dataset(
         {"start": start, "stop": stop, "middle": (start + stop) / 2, "spread": stop - start}
     )

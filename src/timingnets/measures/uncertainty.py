@@ -9,6 +9,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from timingnets.measures.curves import of_rows
 from timingnets.numerics.arrays import Floats
 
 RESAMPLES = 1000
@@ -16,7 +17,7 @@ CONFIDENCE = 0.95
 FEWEST_RUNS = 8  # runs or subjects; with fewer, a bootstrap interval is too narrow
 _RESAMPLE_SEED = 0  # fixed, so that the same store always gives the same interval
 _VALUES_AT_ONCE = 4_000_000
-_VALUES_IN_CACHE = 2_000_000
+_VALUES_IN_CACHE = 400_000
 _MOST_RUNS_THAT_REPEAT = 10  # with more, few resamples are alike
 
 Sample = TypeVar("Sample", xr.DataArray, xr.Dataset)
@@ -31,6 +32,7 @@ class Estimate:
     high: xr.DataArray
     count: int | None = None
     resampled: bool = False
+    out_of: int | None = None  # how many runs were made, if some had no value
 
     def as_dataset(self) -> xr.Dataset:
         return xr.Dataset({"value": self.value, "low": self.low, "high": self.high})
@@ -53,8 +55,8 @@ def bootstrap(
     Args:
         sample: The runs. Every variable and grid point is resampled alike, so that comparisons
             stay paired.
-        statistic: A function of their mean; by default the mean itself. It must keep dimensions
-            that it does not know.
+        statistic: A function of their mean; by default the mean itself. It is far quicker if it
+            keeps dimensions that it does not know, since it can then take all resamples at once.
         dim: The dimension of the runs, or of the subjects.
         resamples: How many times they are resampled.
     """
@@ -63,7 +65,7 @@ def bootstrap(
     draws, order = _draws(count, resamples)
     batch = max(1, _VALUES_AT_ONCE * 8 * count // max(1, sample.nbytes))
     batches = [
-        measure(_resampled(sample, draws[start : start + batch], dim))
+        _measure_each(_resampled(sample, draws[start : start + batch], dim), measure)
         for start in range(0, len(draws), batch)
     ]
     spread = xr.concat(batches, "resample") if len(batches) > 1 else batches[0]
@@ -73,40 +75,67 @@ def bootstrap(
         input_core_dims=[["resample"]],
         output_core_dims=[[], []],
     )
-    return Estimate(measure(sample.mean(dim)), low, high, _runs_used(sample, dim), resampled=True)
+    return _estimate(measure(sample.mean(dim)), low, high, sample, dim)
 
 
 def bootstrap_curves(
-    curves: xr.DataArray, measure: Callable[[xr.DataArray], xr.DataArray]
+    curves: xr.DataArray, measure: Callable[[xr.DataArray, str], xr.DataArray]
 ) -> Estimate:
-    """`bootstrap` over runs, for a measure that takes each curve alone, along the last dimension.
+    """`bootstrap` over runs, for a `measure(curve, dim)` of each curve along the last dimension.
 
     It takes a few points of the grid at a time, which keeps a large one in the processor's cache.
     """
-    time, (draws, order) = curves.dims[-1], _draws(curves.sizes["replicate"], RESAMPLES)
+    time, (draws, order) = str(curves.dims[-1]), _draws(curves.sizes["replicate"], RESAMPLES)
     curves = curves.compute().transpose(..., "replicate", time)
-    value, template = measure(curves.mean("replicate")), curves.isel({"replicate": 0, time: 0})
+    value = measure(curves.mean("replicate"), time)
+    template, times = (
+        curves.isel({"replicate": 0, time: 0}),
+        curves[time].variable.to_base_variable(),
+    )
     labels = {
         name: coordinate.broadcast_like(template).transpose(*template.dims).values.ravel()
         for name, coordinate in template.coords.items()
         if name not in (time, "replicate")
     }
+    plain = of_rows(measure) if curves.get_index(time).is_monotonic_increasing else None
+
+    def measured(means: Floats, points: slice, known: NDArray[np.bool_]) -> Floats:
+        if plain:
+            rows = means.reshape(-1, means.shape[-1])
+            return plain(times.values[known].astype(float), rows).reshape(means.shape[:2])
+        coords = {name: xr.Variable("point", own[points]) for name, own in labels.items()}
+        labelled = xr.Coordinates(coords | {time: times[known]}, {})
+        resampled = xr.Variable(("point", "resample", time), means)
+        spread = measure(xr.DataArray(resampled, labelled, name=curves.name), time)
+        return spread.variable.transpose("point", ...).values
+
     values = curves.values.reshape(-1, *curves.shape[-2:])
+    filled = ~np.isnan(values).all(axis=1)  # the rest is padding, for other points' samples
+    room = _VALUES_IN_CACHE if plain else _VALUES_AT_ONCE // 2
+    batch = max(1, room // (len(draws) * max(1, int(filled.any(axis=0).sum()))))
     limits = np.full((2, len(values)), np.nan)
-    batch = max(1, _VALUES_IN_CACHE // (len(draws) * values.shape[-1]))
     for points in (slice(start, start + batch) for start in range(0, len(values), batch)):
-        known = ~np.isnan(values[points]).all(axis=(0, 1))  # other points' samples are padding
-        if known.any():
-            coords = {name: ("point", own[points]) for name, own in labels.items()}
-            coords[time] = curves[time].variable[known]  # type: ignore[assignment]
+        if (known := filled[points].any(axis=0)).any():
             means = _weighted_means(values[points].compress(known, -1), draws)
-            resampled = xr.Variable(("point", "resample", time), means)
-            spread = measure(xr.DataArray(resampled, xr.Coordinates(coords, {}), name=curves.name))
-            limits[:, points] = _limits(spread.variable.transpose("point", ...).values[:, order])
+            limits[:, points] = _limits(measured(means, points, known)[:, order])
     low, high = (
         value.transpose(*template.dims).copy(data=end.reshape(template.shape)) for end in limits
     )
-    return Estimate(value, low, high, _runs_used(curves, "replicate"), resampled=True)
+    return _estimate(value, low, high, curves, "replicate")
+
+
+def _measure_each(means: Sample, measure: Callable[[Sample], xr.DataArray]) -> xr.DataArray:
+    """All at once, unless that mixes them, as `mean / mean.max()` would."""
+    count = means.sizes["resample"]
+    together = xr.DataArray(measure(means))
+    if "resample" in together.dims:
+        one, alone = together.isel(resample=count // 2), measure(means.isel(resample=count // 2))
+        if one.sizes == alone.sizes and np.allclose(
+            one.transpose(*alone.dims), alone, 1e-6, 1e-12, equal_nan=True
+        ):
+            return together
+    each = [xr.DataArray(measure(means.isel(resample=place))) for place in range(count)]
+    return xr.concat(each, "resample", join="outer", coords="minimal", compat="override")
 
 
 def _draws(count: int, resamples: int) -> tuple[Floats, NDArray[np.intp]]:
@@ -134,14 +163,22 @@ def _limits(spread: Floats) -> tuple[Floats, Floats]:
     return at(tail * (count - 1), failed), at((1 - tail) * (count - 1), 0 * failed)
 
 
-def _runs_used(sample: xr.DataArray | xr.Dataset, dim: str) -> int:
-    """The fewest runs with a value at any point that has one. Axes before `dim` are the grid."""
+def _estimate(
+    value: xr.DataArray, low: xr.DataArray, high: xr.DataArray, sample: Sample, dim: str
+) -> Estimate:
+    """Its count is of the fewest runs with a value, at any point that has one."""
+    kept = (value := xr.DataArray(value)).dims
+
+    def counts(array: xr.DataArray) -> NDArray[Any]:
+        # Axes before `dim` are the grid. Those after it are a curve's, unless the value keeps them.
+        along = [own for own in array.dims[array.dims.index(dim) + 1 :] if own not in kept]
+        return array.variable.notnull().any(along).sum(dim).values.ravel()
+
     arrays = sample.data_vars.values() if isinstance(sample, xr.Dataset) else [sample]
-    counts = [
-        array.notnull().any(array.dims[array.dims.index(dim) + 1 :]).sum(dim).values.ravel()
-        for array in arrays
-    ]
-    return int(min(filter(None, np.concatenate(counts)), default=0))
+    count = int(min(filter(None, np.concatenate(list(map(counts, arrays)))), default=0))
+    # Subjects are missing by design, as when each has one of several intervals.
+    made = sample.sizes[dim] if dim == "replicate" and count < sample.sizes[dim] else None
+    return Estimate(value, low, high, count, resampled=True, out_of=made)
 
 
 def _resampled(sample: Sample, draws: Floats, dim: str) -> Sample:
@@ -168,12 +205,14 @@ def _weighted_means(values: NDArray[Any], draws: Floats) -> Floats:
     def totals(rows: Floats) -> Floats:
         return (rows[..., 0] @ draws.T)[..., None] if rows.shape[-1] == 1 else draws @ rows
 
-    values = values.astype(float, copy=False)
+    values, runs = values.astype(float, copy=False), values.shape[1]
     missing = np.isnan(values)
     with np.errstate(invalid="ignore"):
-        if (missing == missing[:, :1]).all():  # what one run lacks all do, and it stays NaN
-            means, counts = totals(values), np.array(float(values.shape[1]))
-        else:
+        if (missing != missing[:, :1]).any():
             means, counts = totals(np.where(missing, 0, values)), totals(1.0 - missing)
+        elif runs.bit_count() == 1:  # dividing by a power of two is exact, so it can come first
+            return totals(values / runs)
+        else:  # what one run lacks all do, and it stays NaN
+            means, counts = totals(values), np.array(float(runs))
         means /= counts
     return means

@@ -104,7 +104,7 @@ def test_learned_rates_meet_the_target_at_full_resolution_at_both_ends():
     runs = simulate("timing_net", "peak", scaling="learned_rates", grid={"interval": [6, 60_000]})
     response, interval = runs.response.mean("replicate"), runs.interval
     assert (abs(curves.peak_time(response, "step") - interval) <= (interval / 10).clip(1)).all()
-    assert curves.superposition(response, "step") <= 0.04
+    assert scalar.superposition(response) <= 0.04
     assert (abs(curves.width(response, "step") / interval - 0.95) <= 0.25).all()
 
 
