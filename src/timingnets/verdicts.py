@@ -57,10 +57,7 @@ def judge(
         (dataset, {axis: label for axis, label in reading.at.items() if axis in dataset.dims})
         for dataset, reading in zip(_by_role(claim_id, reads, runs), reads.values(), strict=True)
     ]
-    try:
-        return apply_test(test, chosen, options)
-    except KeyError as error:  # xarray's word for a missing variable, axis or label
-        raise InputError(f"{claim_id} needs what these runs lack: {error.args[0]}") from None
+    return apply_test(test, chosen, options)
 
 
 def _by_role(

@@ -65,6 +65,11 @@ def test_a_wider_interval_never_turns_a_verdict_over(value, narrow, more):
     assert wide in (near, "inconclusive")
 
 
+def test_an_interval_that_misses_its_own_value_decides_nothing():
+    for limits in {"low": 0.8}, {"high": 0.8}:
+        assert verdict_of([Check("x", interval(0.5, 1.0, 3.0), **limits)]).verdict == "inconclusive"
+
+
 def test_one_failed_check_outweighs_an_undecided_one():
     checks = [Check("x", interval(2.0, 1.0, 3.0), low=limit) for limit in (0, 2, 4)]
     assert verdict_of(checks).verdict == "differs"
@@ -79,6 +84,13 @@ def test_a_missing_measurement_never_holds(values):
 def test_a_check_with_no_limit_is_refused():
     with pytest.raises(ValueError, match="cannot fail"):
         Check("x", exact(1.0))
+
+
+def test_a_check_that_could_not_be_reported_is_refused_where_it_is_made():
+    with pytest.raises(TypeError, match="`bootstrap` or `exact`"):
+        Check("x", 1.0, low=0)
+    with pytest.raises(ValueError, match="needs a `tolerance`"):
+        Check("x", exact(1.0), low=xr.DataArray([0, 1]))
 
 
 def test_judge_takes_any_runs_and_the_tests_options():
@@ -98,6 +110,13 @@ def test_diverged_runs_are_not_counted_in_n():
     assert judge("level_is_above", runs).measured.endswith("(n = 8)")
     runs["diverged"][:, 1] = 1
     assert judge("level_is_above", runs).verdict == "not_judged"
+
+
+def test_the_few_runs_that_survive_earn_no_verdict_for_the_model():
+    runs = runs_of(1, 64)
+    runs["diverged"][:, 31:] = 1
+    assert "only 31 of 64 runs" in judge("level_is_above", runs).reason
+    assert judge("level_is_above", runs, limit=2).verdict == "differs"
 
 
 def test_runs_that_lack_what_a_claim_measures_are_not_judged():

@@ -41,6 +41,12 @@ def test_gap_tests_need_a_learned_interval_and_a_net_that_notices_gaps():
         assert verdicts == ["reproduced", "differs", "differs"]
 
 
+def test_a_peak_that_was_always_at_the_new_interval_is_not_relearning():
+    runs = net("relearning", 8, interval=30, new_interval=10, **RATES)
+    stuck = runs.assign(response=0 * runs.response + runs.response.isel(since_change=-1, drop=True))
+    assert [judge("relearns", own).verdict for own in (runs, stuck)] == ["reproduced", "differs"]
+
+
 def test_runs_that_cannot_answer_are_not_judged():
     for test in GAP_TESTS:
         assert judge(test, net("gap", **RATES)).verdict == "not_judged"

@@ -49,6 +49,13 @@ def test_too_few_intervals_are_not_judged(claim, intervals):
     assert "interval" in judged.reason
 
 
+@pytest.mark.parametrize("claim", ["scalar", "width_scales"])
+def test_a_fixed_width_cannot_pass_for_scalar_over_close_intervals(claim):
+    fixed = SCALAR | {"sd": lambda t: 20 + 0 * t}
+    assert judge(claim, gaussians(**fixed, intervals=(50, 60))).verdict == "not_judged"
+    assert judge(claim, gaussians(**fixed, intervals=(50, 100))).verdict == "differs"
+
+
 def test_runs_that_diverged_are_not_counted():
     runs = gaussians(**SCALAR)
     for lost, verdict in (8, "reproduced"), (9, "not_judged"):

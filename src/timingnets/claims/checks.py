@@ -30,18 +30,24 @@ class Point:
     @property
     def margin(self) -> float:
         """How far inside its limits the interval is."""
-        margins = (self.low - self.least, self.most - self.high)
-        return -math.inf if np.isnan([self.value, *margins]).any() else min(margins)
+        low, high = self._span
+        margins = (low - self.least, self.most - high)
+        return -math.inf if any(map(math.isnan, (self.value, *margins))) else min(margins)
+
+    @property
+    def _span(self) -> tuple[float, float]:
+        """The interval with its value, which the percentiles of a biased measure can miss."""
+        return min(self.low, self.value), max(self.high, self.value)
 
     @property
     def outcome(self) -> Outcome:
         if self._allows(self.margin):
             return "holds"
-        if np.isnan([self.value, self.least, self.most]).any() or math.isinf(self.value):
+        if any(map(math.isnan, (self.value, self.least, self.most))) or math.isinf(self.value):
             return "fails"
         # An interval with a missing end may lie anywhere.
-        reach = (self.high - self.least, self.most - self.low)
-        return "straddles" if all(np.isnan(r) or self._allows(r) for r in reach) else "fails"
+        reach = (self._span[1] - self.least, self.most - self._span[0])
+        return "straddles" if all(math.isnan(r) or self._allows(r) for r in reach) else "fails"
 
     def text(self) -> str:
         exact = self.low == self.value == self.high or math.isnan(self.value)
@@ -73,6 +79,12 @@ class Check:
     tolerance: str | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.estimate, Estimate):
+            raise TypeError(f"the check {self.name!r} needs what `bootstrap` or `exact` returns")
+        if not self.tolerance and any(np.size(limit) > 1 for limit in (self.low, self.high)):
+            raise ValueError(
+                f"the limits of {self.name!r} vary, so it needs a `tolerance` in words"
+            )
         if self.low is None and self.high is None:
             raise ValueError(f"the check {self.name!r} has no limit, and so cannot fail")
 
@@ -105,7 +117,9 @@ class Check:
             return f"{self.name} {self.tolerance}"
         words = ("above", "below") if self.strict else ("at least", "at most")
         limits = zip(words, (self.low, self.high), strict=True)
-        stated = [f"{word} {float(limit):g}" for word, limit in limits if limit is not None]
+        stated = [
+            f"{word} {np.asarray(limit).item():g}" for word, limit in limits if limit is not None
+        ]
         return f"{self.name} {' and '.join(stated)}"
 
     def measured(self) -> str:

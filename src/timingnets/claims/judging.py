@@ -54,7 +54,14 @@ def verdict_of(checks: Sequence[Check]) -> Judgement:
     outcomes = {check.outcome() for check in checks}
     if "fails" in outcomes:
         return Judgement("differs", checks)
-    return Judgement("inconclusive" if "straddles" in outcomes else "reproduced", checks)
+    if "straddles" in outcomes:
+        return Judgement("inconclusive", checks)
+    for check in checks:
+        # What a few runs show, when most diverged or have no value, is not what the model does.
+        if 2 * (count := check.estimate.count or 0) < (made := check.estimate.out_of or 0):
+            most = f"{check.name} has a value in only {count} of {made} runs, and it takes half"
+            return Judgement("not_judged", checks, most)
+    return Judgement("reproduced", checks)
 
 
 def apply_test(
@@ -70,6 +77,8 @@ def apply_test(
             checks = test(*chosen, **_typed(test, options))
     except Unjudgeable as reason:
         return Judgement("not_judged", reason=str(reason))
+    except KeyError as error:  # xarray's word for a missing variable, axis or label
+        raise InputError(f"the test {name} needs what these runs lack: {error.args[0]}") from None
     if not (isinstance(checks, list) and checks and all(isinstance(c, Check) for c in checks)):
         place = f"{test.__code__.co_filename}:{test.__code__.co_firstlineno}"
         raise InputError(f"{place}: {name} must return a list of one or more checks")

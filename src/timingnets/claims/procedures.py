@@ -11,6 +11,7 @@ from timingnets.measures.uncertainty import Estimate, bootstrap
 
 _CURVED = 0.05  # the least index of curvature that is not a steady rate
 _LEARNED = 0.2  # how far from the interval the peak of one probe without a gap may be, as a share
+_ON_TIME = 0.1  # the same, for the mean of a block of probes
 _CLEAR = 0.05  # how far a shift must be from stop and from reset, as a share of the way between
 
 
@@ -113,8 +114,18 @@ def gap_nonlinear_in_length(runs: xr.Dataset) -> list[Check]:
 
 @claim
 def relearns(runs: xr.Dataset) -> list[Check]:
-    """In `relearning`, the last block of probes peaks at the new interval."""
-    last = sound(runs, "response").isel(since_change=-1, drop=True)
+    """In `relearning`, the last block of probes peaks at the new interval, having moved there."""
+    response = sound(varying(runs, "since_change"), "response")
     interval = parameter_of(runs, "new_interval")
-    peak = bootstrap(last, lambda mean: peak_time(mean, "step") / interval)
-    return [Check("last block's peak / new interval", peak, 0.9, 1.1)]
+
+    def peak(mean: xr.DataArray) -> xr.DataArray:
+        return peak_time(mean, "step") / interval
+
+    last = bootstrap(response.isel(since_change=-1, drop=True), peak)
+    # A model that peaked there all along has learned nothing. One with no peak did not.
+    before = at(response, since_change=0).drop_vars("since_change")
+    away = bootstrap(before, lambda mean: abs(peak(mean) - 1).fillna(1))
+    return [
+        Check("last block's peak / new interval", last, 1 - _ON_TIME, 1 + _ON_TIME),
+        Check("its distance from 1 before the change", away, low=_ON_TIME, strict=True),
+    ]

@@ -8,6 +8,7 @@ from timingnets.measures.scalar_range import probe_curves
 from timingnets.measures.uncertainty import bootstrap
 
 Span = tuple[int, int] | None
+_LEAST_RANGE = 2  # the longest interval over the shortest; over less, a fixed width looks scalar
 
 
 def between(runs: xr.Dataset, span: Span, fewest: int = 2) -> xr.Dataset:
@@ -27,6 +28,8 @@ def peak_check(response: xr.DataArray) -> Check:
 
 
 def width_check(response: xr.DataArray) -> Check:
+    if response["interval"].max() < _LEAST_RANGE * response["interval"].min():
+        raise Unjudgeable(f"it takes an interval of at least {_LEAST_RANGE} times the shortest")
     ratio = bootstrap(response, measured.width_ratio)
     return Check("largest / smallest relative width", ratio, high=measured.WIDTH_RATIO)
 
