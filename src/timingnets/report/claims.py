@@ -2,7 +2,9 @@
 
 import csv
 import io
+import math
 import re
+from collections.abc import Collection
 from typing import Any
 
 from timingnets.files import spreadsheet_text
@@ -13,7 +15,6 @@ COLUMNS = (
     *("study", "origin", "basis", "control", "control_verdict", "holds_nearby", "reason", "config"),
 )
 Row = dict[str, Any]
-_WORST_FIRST = ("fails", "straddles", "holds")
 
 
 def claim_rows(
@@ -29,9 +30,8 @@ def claim_rows(
         own = judged["own"] or _not_judged(claim["change"])
         control = judged["control"] or _not_judged("")
         others = {k: v for k, v in nearby.get(claim["id"], {}).items() if k != DEFAULT}
-        same = sum(verdict == own["verdict"] for verdict in others.values())
         rows.append(
-            {"holds_nearby": f"{same}/{len(others)}" if others else "", "nearby": others}
+            {"holds_nearby": agreement(own["verdict"], others.values()), "nearby": others}
             | claim
             | own
             | {
@@ -43,6 +43,11 @@ def claim_rows(
             }
         )
     return rows
+
+
+def agreement(verdict: str, nearby: Collection[str]) -> str:
+    """Such as `5/6`: how many of the verdicts nearby are the same."""
+    return f"{sum(other == verdict for other in nearby)}/{len(nearby)}" if nearby else ""
 
 
 def claims_table(claims: list[Row]) -> str:
@@ -58,12 +63,27 @@ def _not_judged(reason: str) -> Row:
 
 
 def deciding(checks: list[Row]) -> tuple[Row, Row] | None:
-    """The first check of the worst outcome, and its point of that outcome nearest to a limit."""
-    if not (measured := [check for check in checks if check["points"]]):
-        return None
-    check = min(measured, key=lambda check: _WORST_FIRST.index(check["outcome"]))
-    points = check["points"]
-    return check, min(points, key=lambda p: (_WORST_FIRST.index(p["outcome"]), _margin(p)))
+    """The check and the point that matter most.
+
+    That is in the first check that fails, or else straddles a limit. If all hold, it is the point
+    with the least room, for the width of its interval.
+    """
+    pairs = [(check, point) for check in checks for point in check["points"]]
+    for outcome in ("fails", "straddles"):
+        if own := [pair for pair in pairs if pair[1]["outcome"] == outcome]:
+            first = (pair for pair in own if pair[0] is own[0][0])
+            return min(first, key=lambda pair: _margin(pair[1]))
+    return min(pairs, key=lambda pair: _room(pair[1]), default=None)
+
+
+def deciding_text(checks: list[Row]) -> str:
+    """What was expected of the deciding measurement, and what it was."""
+    if not (decided := deciding(checks)):
+        return ""
+    check, point = decided
+    where = f" at {point['where']}" if point["where"] else ""
+    count = f" (n = {check['n']})" if check["n"] else ""
+    return f"{check['expected']}: {point_text(point)}{where}{count}"
 
 
 def point_numbers(point: Row) -> dict[str, str]:
@@ -101,3 +121,10 @@ def number_text(value: float | None, digits: int = 3) -> str:
 def _margin(point: Row) -> float:
     pairs = (point["low"], point["least"]), (point["most"], point["high"])
     return float(min((a - b for a, b in pairs if None not in (a, b)), default=0))
+
+
+def _room(point: Row) -> tuple[float, float]:
+    """Checks differ in units, so a margin is counted in intervals. An exact value comes last."""
+    width = 0 if None in (point["low"], point["high"]) else point["high"] - point["low"]
+    limit = max(abs(point[key] or 0) for key in ("least", "most"))
+    return _margin(point) / width if width else math.inf, _margin(point) / (limit or 1)

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from timingnets import sources
+from timingnets.plan.robustness import DEFAULT, table_paths
 from timingnets.report.claims import Row
 
 _PINNED = ("verdict", "control_verdict", "checks")
@@ -22,6 +23,16 @@ def pin_file(study: str) -> Path:
 def read_pins(study: str) -> dict[str, Row]:
     path = pin_file(study)
     return dict(json.loads(path.read_text(encoding="utf-8"))) if path.exists() else {}
+
+
+def kept_nearby(study: str) -> dict[str, list[str]]:
+    """Each claim's verdicts at other seeds and settings, as last recorded."""
+    path, _ = table_paths(Path(), study)
+    if not path.exists():
+        return {}
+    table = pd.read_csv(path, dtype=str)
+    others = table[table["setting"] != DEFAULT].groupby("id")["verdict"]
+    return {str(name): verdicts.tolist() for name, verdicts in others}
 
 
 def pins_text(rows: list[Row]) -> str:

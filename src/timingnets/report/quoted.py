@@ -11,14 +11,15 @@ from pathlib import Path
 from timingnets.config.loading import Config
 from timingnets.errors import InputError, unknown
 from timingnets.plan.outline import outline
-from timingnets.report.claims import Row
-from timingnets.report.pinned import read_pins
+from timingnets.report.claims import Row, agreement, deciding_text
+from timingnets.report.pinned import kept_nearby, read_pins
 from timingnets.report.tables import markdown_table
 
 _PLACE = re.compile(r"(<!-- results: (.+?) -->).*?(<!-- end -->)", re.S)
 _ORIGINS = {"source": "the source", "cited": "other papers", "ours": "ours"}
+_STATED_BY = {"source": "the source", "cited": "another paper", "ours": "us"}
 _HEADLINES = {"result": "reproduced", "departure": "differs"}
-OUTCOMES = ("Predictions that held", "Tuned", "Built in", "Differs", "Inconclusive")
+_OUTCOMES = ("Predictions that held", "Tuned", "Built in", "Differs", "Inconclusive")
 
 
 def quoting_pages(config: Config) -> dict[Path, str]:
@@ -26,6 +27,9 @@ def quoting_pages(config: Config) -> dict[Path, str]:
     described = outline(config)
     pins = {name: pin for study in config.studies for name, pin in read_pins(study).items()}
     claims = {c["id"]: c | pins[c["id"]] for c in described["claims"] if c["id"] in pins}
+    nearby = {name: own for study in config.studies for name, own in kept_nearby(study).items()}
+    for name, claim in claims.items():
+        claim["holds_nearby"] = agreement(claim["verdict"], nearby.get(name, ()))
     studies = {study["name"]: study for study in described["studies"]}
 
     def fill(place: re.Match[str]) -> str:
@@ -48,16 +52,16 @@ def quoting_pages(config: Config) -> dict[Path, str]:
     return pages
 
 
-def outcome_of(claim: Row) -> str:
-    """Which of `OUTCOMES` a judged claim counts as."""
+def _outcome_of(claim: Row) -> str:
+    """Which of `_OUTCOMES` a judged claim counts as."""
     if claim["verdict"] == "reproduced":
-        return OUTCOMES[("prediction", "tuned", "built_in").index(claim["basis"])]
+        return _OUTCOMES[("prediction", "tuned", "built_in").index(claim["basis"])]
     return str(claim["verdict"]).capitalize()
 
 
 def _counts(studies: dict[str, Row], claims: dict[str, Row]) -> str:
     def tally(own: list[Row]) -> list[str]:
-        return [str(sum(outcome_of(claim) == outcome for claim in own)) for outcome in OUTCOMES]
+        return [str(sum(_outcome_of(claim) == outcome for claim in own)) for outcome in _OUTCOMES]
 
     counts: list[list[str]] = []
     results = []
@@ -70,8 +74,8 @@ def _counts(studies: dict[str, Row], claims: dict[str, Row]) -> str:
         results.append([link, *(_headline(study, key, claims) for key in _HEADLINES)])
     rows = [*counts, ["**All**", "", *tally(list(claims.values()))]]
     return _tables(
-        (("Study", "Main result", "Where it differs most: a claim that fails"), results),
-        (("Study", "Whose statements", *OUTCOMES), rows),
+        (("Study", "Main result", "Where it differs most"), results),
+        (("Study", "Whose statements", *_OUTCOMES), rows),
     )
 
 
@@ -80,7 +84,13 @@ def _headline(study: Row, key: str, claims: dict[str, Row]) -> str:
         return ""
     if (claim := claims[study[key]])["verdict"] != _HEADLINES[key]:
         raise InputError(f"the {key} of {study['name']} is {claim['verdict']}; choose another")
-    return str(claim["claim"])
+    about = [f"stated by {_STATED_BY[claim['origin']]}"]
+    if claim["holds_nearby"]:
+        about.append(f"same verdict in {claim['holds_nearby']} nearby runs")
+    if key == "result":
+        return f"{claim['claim']} *({claim['basis'].replace('_', ' ')}; {'; '.join(about)})*"
+    found = f"Check: {deciding_text(claim['checks'])}."
+    return f"**Not reproduced:** “{claim['claim']}” {found} *({'; '.join(about)})*"
 
 
 def _coverage(study: Row, claims: dict[str, Row]) -> str:
@@ -89,28 +99,18 @@ def _coverage(study: Row, claims: dict[str, Row]) -> str:
             f"{claim['claim']} (`{claim['id']}`)",
             f"{claim['source'] or 'Ours'} ({claim['origin']})",
             f"**{claim['verdict']}**, {claim['basis'].replace('_', ' ')}",
-            _closest(claim),
+            deciding_text(claim["checks"]),
             claim["control"],
+            claim["holds_nearby"],
         )
         for claim in claims.values()
         if claim["study"] == study["name"]
     ]
     others = [(item["says"], item["source"], item["because"]) for item in study["unclaimed"]]
     return _tables(
-        (("Claim", "Stated in", "Verdict", "Deciding check", "Rejected control"), rows),
+        (("Claim", "Stated in", "Verdict", "Deciding check", "Rejected control", "Nearby"), rows),
         (("Not claimed", "Stated in", "Why not"), others),
     )
-
-
-def _closest(claim: Row) -> str:
-    """The first check that does not hold, or else the first, at its point of the same outcome."""
-    order = ("fails", "straddles", "holds")
-    if not claim["checks"]:
-        return ""
-    check = min(claim["checks"], key=lambda check: order.index(check["outcome"]))
-    point = min(check["points"], key=lambda point: order.index(point["outcome"]))
-    where = f" at {point['where']}" if point["where"] else ""
-    return f"{check['expected']}: {_number(point['value'])}{where}"
 
 
 def _quotation(what: str, claims: dict[str, Row]) -> str:

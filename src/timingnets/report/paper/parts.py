@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from timingnets.plan.methods import PROCEDURE
-from timingnets.report.claims import Row, deciding, point_text
+from timingnets.report.claims import Row, deciding_text
 from timingnets.report.contents import caption_of, sentence
 from timingnets.report.paper.markup import Markup
 
@@ -79,12 +79,6 @@ def claims_part(study: Row, markup: Markup) -> str:
 
 
 def _claim_row(claim: Row) -> list[str]:
-    measured = claim["reason"]
-    if not measured and (decided := deciding(claim["checks"])):
-        check, point = decided
-        where = f" at {point['where']}" if point["where"] else ""
-        count = f" (n = {check['n']})" if check["n"] else ""
-        measured = f"{check['expected']}: {point_text(point)}{where}{count}"
     outcome = _CONTROL_OUTCOMES.get(claim["control_verdict"], "Not rejected")
     source = claim["source"]
     is_unmarked = claim["origin"] == "ours" and not source.lower().startswith("our")
@@ -92,7 +86,7 @@ def _claim_row(claim: Row) -> list[str]:
         claim["claim"],
         ": ".join(filter(None, ("Ours" * is_unmarked, source))),
         f"{claim['verdict']}, {claim['basis']}".replace("_", " "),
-        measured,
+        claim["reason"] or deciding_text(claim["checks"]),
         f"{outcome}: {claim['control']}" if claim["control"] else "None",
         claim["holds_nearby"] or "not run",
     ]
