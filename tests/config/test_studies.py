@@ -9,7 +9,7 @@ from timingnets.config.loading import load_config
 from timingnets.config.studies import built_in_studies
 from timingnets.plan.outline import outline
 from timingnets.plan.products import Plan
-from timingnets.plan.wiring import targets_of
+from timingnets.plan.targets import targets_of
 
 STUDY = """\
 experiments:

@@ -109,7 +109,7 @@ def test_an_error_in_a_plug_in_names_its_file_and_line(folder, old, new, target,
     assert message in run(folder, target, fails=True)
 
 
-def test_list_shows_a_plug_ins_model(project):
+def test_list_shows_a_plug_ins_model(folder):
     study = ["--configfile", str(ROOT / "config/examples/own_model/study.yaml")]
-    listed = project.timingnets("list", "parameters", "pacemaker", *study)
+    listed = folder.timingnets("list", "parameters", "pacemaker", *study)
     assert "Parameters of pacemaker" in listed

@@ -6,7 +6,7 @@ from pathlib import Path
 from timingnets.plan.job import RESULTS
 from timingnets.plan.products import Plan
 from timingnets.plan.state import State
-from timingnets.plan.wiring import targets_of
+from timingnets.plan.targets import targets_of
 from timingnets.wording import counted, cpu_time
 
 

@@ -11,7 +11,8 @@ from timingnets.cli.preview import preview
 from timingnets.cli.project import alone_file, plan_for, root_for, switch_to_own_source
 from timingnets.config.reading import read_layer
 from timingnets.errors import InputError, unknown
-from timingnets.plan.wiring import refuse_second_configfile, targets_of
+from timingnets.plan.refusals import refuse_second_configfile
+from timingnets.plan.targets import targets_of
 
 
 def main(arguments: Namespace) -> None:

@@ -28,4 +28,4 @@ def run(key: Key) -> None:
         for name in key.task["claims"]
     }
     key.check_source()
-    write_text(key.results / "claims" / f"{key.name}.json", json.dumps(verdicts, indent=1))
+    write_text(key.output, json.dumps(verdicts, indent=1))

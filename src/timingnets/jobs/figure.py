@@ -32,6 +32,6 @@ def run(key: Key) -> None:
         },
         "datasets": {name: fingerprint(source) for name, source in datasets.items()},
     }
-    stem, thumbnail = key.results / "figures" / key.name, key.results / THUMBNAIL.format(key.name)
+    stem, thumbnail = key.output.with_suffix(""), key.results / THUMBNAIL.format(key.name)
     for problem in save(page, settings, stem, made_by, thumbnail):
         print(f"Warning: in {key.name}, {problem}.")

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from timingnets import sources
 from timingnets.errors import InputError
+from timingnets.plan.job import main_file
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,13 @@ class Key:
     @property
     def results(self) -> Path:
         return self.path.parents[1]
+
+    def file_of(self, kind: str, name: str) -> Path:
+        return self.results / main_file(kind, name)
+
+    @property
+    def output(self) -> Path:
+        return self.file_of(self.description["kind"], self.name)
 
     def check_source(self) -> None:
         """Refuse to go on if the source is no longer what the result's name stands for."""

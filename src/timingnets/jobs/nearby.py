@@ -21,4 +21,4 @@ def run(key: Key) -> None:
         found = {"verdict": judged.verdict, "measured": judged.reason or judged.measured}
         rows.append({"id": name, "setting": key.task["setting"], **found})
     key.check_source()
-    write_text(key.results / "robustness" / "runs" / f"{key.name}.json", json.dumps(rows))
+    write_text(key.output, json.dumps(rows))

@@ -13,7 +13,7 @@ def open_stores(key: Key) -> dict[str, xr.Dataset]:
 
 
 def _checked(key: Key, name: str) -> xr.Dataset:
-    path, remedy = key.results / "stores" / f"{name}.nc", "delete it and run again to rebuild it"
+    path, remedy = key.file_of("store", name), "delete it and run again to rebuild it"
     if not Receipts(key.results).is_intact(f"store-{name}"):
         raise InputError(f"{path} is damaged, or has been changed since it was written; {remedy}")
     store = open_unverified(path)

@@ -10,13 +10,12 @@ from timingnets.plan.robustness import COLUMNS, DEFAULT
 
 
 def run(key: Key) -> None:
-    identities, folder = key.task["identities"], key.results / "robustness"
-    order = key.task["order"]
+    identities, order = key.task["identities"], key.task["order"]
     own = read_verdicts(key.results, key.task["verdicts"])
     rows = [{"id": name, "setting": DEFAULT} | own[name]["own"] for name in order]
     for name, _ in key.task["nearby"]:
-        rows += read_json(folder / "runs" / f"{name}.json")
+        rows += read_json(key.file_of("nearby", name))
     rows.sort(key=lambda row: order.index(row["id"]))
     table = pd.DataFrame([row | {"identity": identities[row["id"]]} for row in rows])[list(COLUMNS)]
-    save_map(table, key.task["title"], folder / key.name)
-    write_table(table, folder / f"{key.name}.csv")
+    save_map(table, key.task["title"], key.output.with_suffix(""))
+    write_table(table, key.output)

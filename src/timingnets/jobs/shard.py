@@ -1,6 +1,5 @@
 """Simulate one shard."""
 
-from pathlib import Path
 from typing import Any
 
 from timingnets.batches import simulate_shard
@@ -14,15 +13,11 @@ def run(key: Key) -> None:
     make_shard(key, key.description)
 
 
-def shard_path(key: Key, name: str) -> Path:
-    return key.results / "shards" / f"{name}.nc"
-
-
 def make_shard(key: Key, description: dict[str, Any]) -> None:
     task = description["task"]
     block = simulate_shard(task)
     key.check_source()
     variables = find_protocol(task["model"], task["protocol"]).variables
     # The name is computed afresh, so other numbers can never land under a planned one.
-    path = shard_path(key, f"{task['model']}-{fingerprint(description)}")
+    path = key.file_of("shard", f"{task['model']}-{fingerprint(description)}")
     write_shard(path, block, {name: variable.dims for name, variable in variables.items()})

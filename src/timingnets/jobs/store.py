@@ -4,7 +4,7 @@ from pathlib import Path
 
 from timingnets.errors import InputError
 from timingnets.jobs.keys import Key
-from timingnets.jobs.shard import make_shard, shard_path
+from timingnets.jobs.shard import make_shard
 from timingnets.store.contents import library_versions
 from timingnets.store.libraries import mixture_of
 from timingnets.store.merging import merge
@@ -12,15 +12,14 @@ from timingnets.store.shards import read_header, share_with_store
 
 
 def run(key: Key) -> None:
-    store = key.results / "stores" / f"{key.name}.nc"
-    shards = [(shard_path(key, name), region) for name, region in key.task["shards"]]
+    shards = [(key.file_of("shard", name), region) for name, region in key.task["shards"]]
     lone = shards[0][0]
     simulates = key.task["simulate"] and not _is_reusable(lone)
     if simulates:
         make_shard(key, key.task["simulate"])
-    merge(store, key.task["layout"], shards)
+    merge(key.output, key.task["layout"], shards)
     if simulates:
-        share_with_store(lone, store)
+        share_with_store(lone, key.output)
 
 
 def _is_reusable(lone: Path) -> bool:

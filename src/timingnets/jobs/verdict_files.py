@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from timingnets.errors import InputError
+from timingnets.plan.job import main_file
 
 
 def read_json(path: Path) -> Any:
@@ -17,5 +18,5 @@ def read_json(path: Path) -> Any:
 
 def read_verdicts(results: Path, jobs: Iterable[str]) -> dict[str, Any]:
     """Each claim's own judgement and its control's."""
-    files = (read_json(results / "claims" / f"{name}.json") for name in jobs)
+    files = (read_json(results / main_file("claims", name)) for name in jobs)
     return {claim: judged for file in files for claim, judged in file.items()}

@@ -15,8 +15,22 @@ from timingnets.parameters import portable
 
 RESULTS = "results"
 KEYS = ".keys"
+_MAIN_FILES = {
+    "shard": "shards/{}.nc",
+    "store": "stores/{}.nc",
+    "figure": "figures/{}.png",
+    "claims": "claims/{}.json",
+    "nearby": "robustness/runs/{}.json",
+    "robustness": "robustness/{}.csv",
+    "gallery": "{}.html",
+}
 
 digest_of = cache(sources.digest)  # most jobs share their modules with others
+
+
+def main_file(kind: str, name: str) -> str:
+    """The file that stands for a job's result, as a path within the results folder."""
+    return _MAIN_FILES[kind].format(name)
 
 
 def canonical(data: Any) -> str:

@@ -9,9 +9,11 @@ import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from timingnets import sources
+from timingnets.plan.job import main_file
 
 # These paths come by the environment: as parameters, a moved install would rerun every job.
 COMMAND = '"$TIMINGNETS_PYTHON" -P -S "$TIMINGNETS_CLIENT" {input.key:q} 2>&1 | tee {log:q}'
@@ -27,7 +29,32 @@ def prepare() -> None:
         sources.prefer_in_new_processes(sources.PACKAGE)
 
 
-def drop_default_rate_limit(workflow: Any) -> None:
+def load_while_planning(workflow: Any, root: Path, overlays: list[Path], results: Path) -> None:
+    """Start the server now if jobs are likely: a config or the source is newer than the gallery.
+
+    A wrong guess costs only time. It is the receipts that decide what runs.
+    """
+    if not workflow.is_main_process or workflow.output_settings.dryrun:
+        return
+    with suppress(OSError):  # there is no gallery
+        built = (results / main_file("gallery", "index")).stat().st_mtime
+        files = (*overlays, *root.glob("config/**/*.yaml"), *sources.package_files().values())
+        if all(path.stat().st_mtime <= built for path in files):
+            return
+    _start_server(ahead=True)
+
+
+def expect_jobs(workflow: Any) -> None:
+    """Get ready to run several jobs, if this Snakemake process is one that may."""
+    if workflow.executor_plugin is None or workflow.dryrun or workflow.touch:
+        return
+    _drop_default_rate_limit(workflow)
+    is_pack = workflow.local_exec and len(workflow.dag_settings.target_jobs) > 1
+    if workflow.is_main_process or is_pack:
+        _start_server(ahead=workflow.is_main_process)
+
+
+def _drop_default_rate_limit(workflow: Any) -> None:
     """Local jobs need none, and Snakemake's costs a timer for each finished job, which never ends.
 
     Each timer wakes the scheduler every second, so after some hundred jobs it takes a whole core.
@@ -37,18 +64,11 @@ def drop_default_rate_limit(workflow: Any) -> None:
         workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
-def start_server_for(workflow: Any) -> None:
-    """Start `timingnets.jobs.server`, once, if this Snakemake process may run several jobs."""
-    if workflow.executor_plugin is None or workflow.dryrun or workflow.touch:
-        return
-    is_pack = workflow.local_exec and len(workflow.dag_settings.target_jobs) > 1
-    # On macOS, system libraries do not survive a fork.
-    if sys.platform == "linux" and (workflow.is_main_process or is_pack):
-        _start_server(ahead=workflow.is_main_process)
-
-
 @cache
 def _start_server(ahead: bool) -> None:
+    """Start `timingnets.jobs.server`, once."""
+    if sys.platform != "linux":  # on macOS, system libraries do not survive a fork
+        return
     # Without a server, as when TMPDIR is too long for a socket, each job loads the libraries.
     with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
         folder = tempfile.mkdtemp(prefix="timingnets-")  # which only this user may enter

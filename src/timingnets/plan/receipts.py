@@ -11,20 +11,13 @@ from typing import Any
 from isal import isal_zlib
 
 from timingnets.files import write_text
+from timingnets.plan.job import KEYS, main_file
 
 GALLERY = "gallery-index"
 GALLERY_FILES = ("index.html", "claims.csv")
 # It names the gallery's other files, so that a user's own beside them are never removed.
 GALLERY_LIST = "gallery/.files"
 THUMBNAIL = "thumbnails/{}.webp"
-_MAIN_FILES = {
-    "store": "stores/{}.nc",
-    "figure": "figures/{}.png",
-    "claims": "claims/{}.json",
-    "nearby": "robustness/runs/{}.json",
-    "robustness": "robustness/{}.csv",
-    "gallery": "{}.html",
-}
 _FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".tiff", ".csv", ".json")
 _HEAD_BYTES = 4096  # stores and pictures begin with what made them
 
@@ -51,7 +44,7 @@ class Receipts:
 
     def __init__(self, results: Path) -> None:
         self.results = results
-        self.folder = results / ".keys" / "made"
+        self.folder = results / KEYS / "made"
         self._read: dict[str, Receipt | None] = {}
 
     def of(self, product: str) -> Receipt | None:
@@ -142,7 +135,7 @@ class Receipts:
 
     def _main_file(self, product: str) -> Path:
         kind, _, name = product.partition("-")
-        return self.results / _MAIN_FILES[kind].format(name)
+        return self.results / main_file(kind, name)
 
     def _recorded(self, product: str) -> Receipt:
         try:

@@ -9,7 +9,7 @@ from timingnets import registry, sources
 from timingnets.config.loading import Config
 from timingnets.config.variations import Variation, narrowed, variations
 from timingnets.errors import unknown
-from timingnets.plan.job import Job, digest_of, fingerprint
+from timingnets.plan.job import Job, digest_of, fingerprint, main_file
 from timingnets.plan.layout import layout_of
 from timingnets.plan.shards import whole
 
@@ -24,8 +24,8 @@ def studies_asked_for(config: Config, targets: Iterable[str]) -> list[str]:
     return [
         study
         for study in config.studies
-        if judged_claims(config, study)
-        and any(t in (TARGET, f"{TARGET}_{study}") or f"{TARGET}/{study}." in t for t in wanted)
+        if any(t in (TARGET, f"{TARGET}_{study}") or f"{TARGET}/{study}." in t for t in wanted)
+        and judged_claims(config, study)
     ]
 
 
@@ -45,7 +45,7 @@ def identity(config: Config, claim: str, results_ids: Mapping[str, str]) -> str:
 def table_paths(results: Path, study: str) -> tuple[Path, Path]:
     """A study's table as it is kept with the code, and as a run in this folder wrote it."""
     kept = sources.PACKAGE / "studies" / study / "robustness.csv"
-    return kept, results / TARGET / f"{study}.csv"
+    return kept, results / main_file("robustness", study)
 
 
 def current_rows(
@@ -121,9 +121,9 @@ def _check_tuned(config: Config, study: str) -> None:
     def refusal(names: Iterable[str], known: set[str]) -> str | None:
         return next((unknown("parameter", n, known) for n in names if n not in known), None)
 
-    about, every = config.studies[study], config.entries_of(study, "claims")
-    if not about.built_in and (cause := refusal(about.about.tuned, parameters(every))):
-        raise about.layer.error(("study", "tuned"), cause)
+    own, every = config.studies[study], config.entries_of(study, "claims")
+    if not own.built_in and (cause := refusal(own.about.tuned, parameters(every))):
+        raise own.layer.error(("study", "tuned"), cause)
     for claim in judged_claims(config, study):
         if cause := refusal(config.claims[claim].settings.tuned or (), parameters([claim])):
             raise config.merged.error(("claims", claim, "tuned"), cause)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from timingnets.errors import InputError
-from timingnets.plan.job import KEYS, Job
+from timingnets.plan.job import KEYS, Job, main_file
 from timingnets.plan.products import Plan
 from timingnets.plan.receipts import Receipts, products_read
 from timingnets.plan.shards import Shard
@@ -82,7 +82,7 @@ class State:
             raise InputError(f"experiments.{experiment}: {mixture.message(experiment, whole)}")
 
     def _path(self, shard: Shard) -> Path:
-        return self.results / "shards" / f"{shard.name}.nc"
+        return self.results / main_file("shard", shard.name)
 
 
 def bring_back_from_future(path: Path) -> None:

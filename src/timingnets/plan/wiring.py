@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from timingnets.config.loading import RULE_NAMES, load_config
+from timingnets.config.loading import load_config
 from timingnets.errors import InputError, unknown
 from timingnets.garbage import collect_seldom
 from timingnets.plan import launching
@@ -18,11 +18,12 @@ from timingnets.plan.activity import announce_run
 from timingnets.plan.job import KEYS, RESULTS, Job
 from timingnets.plan.products import Plan
 from timingnets.plan.receipts import GALLERY_FILES
+from timingnets.plan.refusals import refuse_second_configfile, require_shared_folder
 from timingnets.plan.requests import PACK, Requests, is_small
-from timingnets.plan.robustness import TARGET, judged_claims, studies_asked_for
+from timingnets.plan.robustness import TARGET, studies_asked_for
 from timingnets.plan.state import State, bring_back_from_future
+from timingnets.plan.targets import figure_files, figure_rules, files_of, targets_of
 
-ALWAYS_WRITTEN = ("png", "csv", "json")  # for each figure, whatever its formats
 PerJob = Callable[..., Any]
 
 
@@ -34,12 +35,14 @@ class Wiring:
         self._workflow, self._knows_targets = workflow, False
         # A Snakefile that imports ours as a module gives its config, and perhaps a path prefix.
         imported = not workflow.modifier.is_main_snakefile()
-        overlays = [] if imported else map(Path, workflow.overwrite_configfiles)
+        overlays = [] if imported else list(map(Path, workflow.overwrite_configfiles))
         settings = config if imported else workflow.config_settings.config
         with _stopping_plainly():
-            _require_shared_folder(workflow.storage_settings)
+            require_shared_folder(workflow.storage_settings)
             refuse_second_configfile(sys.argv if workflow.is_main_process and not imported else [])
             results = Path(str(workflow.modifier.modify_path(RESULTS)))
+            launching.prepare()
+            launching.load_while_planning(workflow, root, overlays, results)
             self.plan = Plan(load_config(root, overlays, dict(settings)), results=results)
             self._state = State(self.plan, results)
             # A cluster job plans again, and must find the key that it was submitted for.
@@ -51,7 +54,6 @@ class Wiring:
                 self._state.write_keys()
         experiments = self.plan.config.experiments.values()
         self._requests = Requests(sum(len(experiment.points) for experiment in experiments))
-        launching.prepare()
 
     def unless_all_done(self, files: str | list[str]) -> PerJob | str | list[str]:
         """An input of `all`. When there is nothing to do, Snakemake need not trace every job."""
@@ -83,11 +85,11 @@ class Wiring:
             path = f"{RESULTS}/{KEYS}/{job.key_name}"
             if kind == "shard":  # its name covers all that decides it
                 if not self._workflow.is_main_process:  # or else its store has seen to this
-                    launching.start_server_for(self._workflow)
+                    launching.expect_jobs(self._workflow)
                 return _ancient(self._dated(path))
             if self._is_settled(job):
                 return _ancient(path)
-            launching.start_server_for(self._workflow)
+            launching.expect_jobs(self._workflow)
             return self._dated(path) if self._state.is_stale(job) else _ancient(self._dated(path))
 
         return key_file
@@ -97,14 +99,14 @@ class Wiring:
         if self._workflow.is_main_process and not self._is_forced():
             with _stopping_plainly():
                 self._state.check_libraries(job.name)
-        paths = [f"{RESULTS}/shards/{shard.name}.nc" for shard in shards]
+        paths = files_of("shard", (shard.name for shard in shards))
         is_merged = self._state.is_current(job) and not self._is_forced()
         return list(map(_ancient if is_merged else self._dated, paths))
 
     def stores(self, kind: str) -> PerJob:
         def store_files(wildcards: Any) -> list[str]:
             job = self._job(kind, wildcards)
-            return self._inputs(job, list(map(_store, job.task["stores"])))
+            return self._inputs(job, files_of("store", job.task["stores"]))
 
         return store_files
 
@@ -161,36 +163,25 @@ class Wiring:
         return self.plan.group_of(wildcards.name)
 
     def figure_rules(self) -> list[tuple[str, tuple[str, ...], str]]:
-        """A rule's outputs are fixed, so each set of formats has its own: name, formats, pattern.
-
-        The commonest set has the rule `figure`, which also answers for names that are unknown.
-        """
-        groups: dict[tuple[str, ...], list[str]] = {}
-        for name in self.plan.figures:
-            groups.setdefault(_formats(self.plan, name), []).append(name)
-        usual = max(groups, key=lambda formats: len(groups[formats]), default=("pdf",))
-        others = {formats: "|".join(names) for formats, names in groups.items() if formats != usual}
-        rules = [(f"figure.{'.'.join(key) or 'png'}", key, names) for key, names in others.items()]
-        unclaimed = "".join(rf"(?!(?:{names})\.)" for names in others.values())
-        return [("figure", usual, f"{unclaimed}.+"), *rules]
+        return figure_rules(self.plan)
 
     def figure_files(self) -> list[str]:
-        return [path for name in self.plan.figures for path in _figure_files(self.plan, name)]
+        return [path for name in self.plan.figures for path in figure_files(self.plan, name)]
 
     def verdict_files(self) -> list[str]:
-        return list(map(_verdicts, self.plan.claims))
+        return files_of("claims", self.plan.claims)
 
     def robustness_tables(self, wildcards: Any) -> list[str]:
         job = self._job("gallery", wildcards)
-        return self._inputs(job, list(map(_robustness_table, self.plan.robustness)))
+        return self._inputs(job, files_of("robustness", self.plan.robustness))
 
     def nearby_verdicts(self, wildcards: Any) -> list[str]:
         job = self._job("robustness", wildcards)
-        nearby = [f"{RESULTS}/robustness/runs/{name}.json" for name, _ in job.task["nearby"]]
-        return self._inputs(job, [*nearby, *map(_verdicts, job.task["verdicts"])])
+        nearby = files_of("nearby", (name for name, _ in job.task["nearby"]))
+        return self._inputs(job, [*nearby, *files_of("claims", job.task["verdicts"])])
 
     def store_files(self) -> list[str]:
-        return list(map(_store, self.plan.stores))
+        return files_of("store", self.plan.stores)
 
     def _inputs(self, job: Job, paths: list[str]) -> list[str]:
         """Where the receipts say that all is up to date, Snakemake is not to look at times."""
@@ -213,7 +204,6 @@ class Wiring:
         if self._knows_targets or asked is None:
             return
         self._knows_targets = True
-        launching.drop_default_rate_limit(self._workflow)
         targets = [*asked.targets, *(TARGET for j in asked.target_jobs if j.rulename == "nearby")]
         if studies_asked_for(self.plan.config, targets):
             with _stopping_plainly():
@@ -235,24 +225,6 @@ class Wiring:
         return self.plan.jobs[kind][wildcards.name]
 
 
-def targets_of(plan: Plan) -> dict[str, list[str]]:
-    """The files that each name stands for: a study's, an experiment's or a figure's."""
-    config = plan.config
-    targets = {name: [_store(name)] for name in plan.stores}
-    targets |= {name: _figure_files(plan, name) for name in plan.figures}
-    for study in config.studies.keys() - {*targets, *RULE_NAMES}:
-        entries = (n for part in ("experiments", "figures") for n in config.entries_of(study, part))
-        targets[study] = [file for name in entries for file in targets[name]]
-        targets[study] += map(_verdicts, plan.claims_of(study))
-    tables = {
-        f"{TARGET}_{study}": [_robustness_table(study)]
-        for study in config.studies
-        if judged_claims(config, study) and study != "map"
-    }
-    everything = [f"{RESULTS}/claims.csv", *(files[0] for files in tables.values())]
-    return {TARGET: everything} | tables | targets
-
-
 @contextmanager
 def _stopping_plainly() -> Iterator[None]:
     """Snakemake would wrap any other exception in a traceback."""
@@ -260,20 +232,6 @@ def _stopping_plainly() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         raise SystemExit(f"Error: {error}") from None
-
-
-def refuse_second_configfile(flags: list[str]) -> None:
-    if sum(flag.startswith("--configfile") for flag in flags) > 1:
-        raise InputError("a second --configfile would replace the first; list all files after one")
-
-
-def _require_shared_folder(storage: Any) -> None:
-    shared = {usage.name for usage in storage.shared_fs_usage}
-    if storage.default_storage_provider or not {"INPUT_OUTPUT", "SOURCES"} <= shared:
-        raise InputError(
-            "timingnets needs a folder that all its jobs share, and cannot use a storage plugin; "
-            "drop --default-storage-provider and --shared-fs-usage, and copy results/ afterwards"
-        )
 
 
 def _one_line_of_html(text: str) -> str:
@@ -285,24 +243,3 @@ def _ancient(path: str) -> str:
 
     flagged: str = ancient(path)
     return flagged
-
-
-def _verdicts(name: str) -> str:
-    return f"{RESULTS}/claims/{name}.json"
-
-
-def _robustness_table(study: str) -> str:
-    return f"{RESULTS}/robustness/{study}.csv"
-
-
-def _store(name: str) -> str:
-    return f"{RESULTS}/stores/{name}.nc"
-
-
-def _formats(plan: Plan, figure: str) -> tuple[str, ...]:
-    return tuple(sorted({*plan.config.figures[figure].style.formats} - {*ALWAYS_WRITTEN}))
-
-
-def _figure_files(plan: Plan, name: str) -> list[str]:
-    suffixes = (*ALWAYS_WRITTEN, *_formats(plan, name))
-    return [f"{RESULTS}/figures/{name}.{suffix}" for suffix in suffixes]

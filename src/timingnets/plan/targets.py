@@ -1,0 +1,54 @@
+"""The names that a user can ask for, and the files that each stands for."""
+
+from collections.abc import Iterable
+
+from timingnets.config.loading import RULE_NAMES
+from timingnets.plan.job import RESULTS, main_file
+from timingnets.plan.products import Plan
+from timingnets.plan.robustness import TARGET, judged_claims
+
+_ALWAYS_WRITTEN = ("png", "csv", "json")  # for each figure, whatever its formats
+
+
+def targets_of(plan: Plan) -> dict[str, list[str]]:
+    """The files of each study, experiment and figure, and of `robustness`."""
+    config = plan.config
+    targets = {name: files_of("store", [name]) for name in plan.stores}
+    targets |= {name: figure_files(plan, name) for name in plan.figures}
+    for study in config.studies.keys() - {*targets, *RULE_NAMES}:
+        entries = (n for part in ("experiments", "figures") for n in config.entries_of(study, part))
+        targets[study] = [file for name in entries for file in targets[name]]
+        targets[study] += files_of("claims", plan.claims_of(study))
+    # A study called `map` would take the name of the rule `robustness_map`.
+    judged = [study for study in config.studies if judged_claims(config, study) and study != "map"]
+    tables = {f"{TARGET}_{study}": files_of("robustness", [study]) for study in judged}
+    return {TARGET: [f"{RESULTS}/claims.csv", *files_of("robustness", judged)]} | tables | targets
+
+
+def files_of(kind: str, names: Iterable[str]) -> list[str]:
+    """The main file of each of these jobs, as the rules name it."""
+    return [f"{RESULTS}/{main_file(kind, name)}" for name in names]
+
+
+def figure_files(plan: Plan, name: str) -> list[str]:
+    suffixes = (*_ALWAYS_WRITTEN, *_formats(plan, name))
+    return [f"{RESULTS}/figures/{name}.{suffix}" for suffix in suffixes]
+
+
+def figure_rules(plan: Plan) -> list[tuple[str, tuple[str, ...], str]]:
+    """A rule's outputs are fixed, so each set of formats has its own: name, formats, pattern.
+
+    The commonest set has the rule `figure`, which also answers for names that are unknown.
+    """
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for name in plan.figures:
+        groups.setdefault(_formats(plan, name), []).append(name)
+    usual = max(groups, key=lambda formats: len(groups[formats]), default=("pdf",))
+    others = {formats: "|".join(names) for formats, names in groups.items() if formats != usual}
+    rules = [(f"figure.{'.'.join(key) or 'png'}", key, names) for key, names in others.items()]
+    unclaimed = "".join(rf"(?!(?:{names})\.)" for names in others.values())
+    return [("figure", usual, f"{unclaimed}.+"), *rules]
+
+
+def _formats(plan: Plan, figure: str) -> tuple[str, ...]:
+    return tuple(sorted({*plan.config.figures[figure].style.formats} - {*_ALWAYS_WRITTEN}))
