@@ -72,7 +72,12 @@ def find(kind: Kind, name: str) -> Entry:
 
 def names(kind: Kind) -> list[str]:
     """The package's names in alphabetical order, then users' in the order of registering."""
-    return [name for of_kind, name in _manifest() | _imported if of_kind == kind]
+    return list(_built_in(kind) | {name: None for of_kind, name in _imported if of_kind == kind})
+
+
+@cache
+def _built_in(kind: Kind) -> dict[str, None]:
+    return dict.fromkeys(name for of_kind, name in _manifest() if of_kind == kind)
 
 
 def summary_of(target: Any) -> str:

@@ -9,11 +9,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any, get_args
 
+from timingnets.config import limits
 from timingnets.config.labels import Label, labels_of
 from timingnets.config.reading import Keys
 from timingnets.config.schema import (
-    MAX_POINTS,
-    MAX_RUNS,
     Blame,
     ExperimentSettings,
     Range,
@@ -25,11 +24,6 @@ from timingnets.parameters import KeyedError
 from timingnets.plugins import naming_users_line
 from timingnets.protocols import Point, Runnable, Unsuited, find_protocol, joined, model_names
 from timingnets.trials.declarations import Pair
-
-MAX_RUN_BYTES = 16e9
-MAX_JOB_SECONDS = 7 * 24 * 3600
-MAX_TOTAL_SECONDS = 100_000 * 3600
-MAX_STORE_BYTES = 500e9
 
 
 @dataclass(frozen=True)
@@ -83,65 +77,84 @@ def expand(settings: ExperimentSettings, context: ConfigContext) -> Experiment:
         name: _axis_values(name, given, _is_whole(fields[name].annotation), blame)
         for name, given in settings.grid.items()
     }
-    _check_count(len(protocols) * math.prod(map(len, axes.values())), settings.replicates, blame)
-
-    def keys_of(name: str) -> Keys:
-        return ("grid" if name in axes else "set", name)
-
-    def blame_parameter(keys: Keys, cause: str) -> InputError:
-        return blame((*keys_of(keys[0]), *keys[1:]) if keys else (), cause)
-
-    def check(kind: type[Any], values: dict[str, Any]) -> Any:
-        def folder_of(name: str) -> Path:
-            return context.folder_of(keys_of(name))
-
-        return validated(
-            kind, values, blame_parameter, folder_of=folder_of, datasets=context.datasets
-        )
-
-    points: list[Point] = []
-    costs: list[Cost] = []
+    limits.check_count(
+        len(protocols) * math.prod(map(len, axes.values())), settings.replicates, blame
+    )
+    given = _Given(settings, context)
+    points, costs = [], []
     for own, *values in product(protocols, *axes.values()):
-        given = settings.set | dict(zip(axes, values, strict=True))
-        try:
-            with naming_users_line():
-                points.append(own.point(given, context.shared, check))
-                costs.append(own.cost(points[-1].parameters))
-        except KeyedError as error:
-            raise blame_parameter((error.key,), str(error)) from None
-        except Unsuited as error:
-            raise blame(("protocol",), str(error)) from None
-        if isinstance(settings.model, list):
-            points[-1].values["model"] = own.model.name
-        _check_run(costs[-1], own.runs_at_once, blame)
-    _check_totals(costs, settings.replicates, blame)
-    notes = []
-    for name, cause in _without_effect([*axes, *settings.set], points).items():
-        if name in axes:
-            fault = blame(("grid", name), f"{cause}, so every point would be the same")
-            if not all(name in _flat_sweeps(point) for point in points):
-                raise fault
-            notes.append(str(fault))
-            continue
-        if "." in name:  # a parameter that a fit would search
-            raise blame_parameter(tuple(name.split(".", 1)), cause)
-        check(protocol.parameters.only(name), {name: settings.set[name]})
-        notes.append(str(blame(("set", name), cause)))
+        point, cost = given.at(own, dict(zip(axes, values, strict=True)))
+        limits.check_run(cost, own.runs_at_once, blame)
+        points.append(point)
+        costs.append(cost)
+    limits.check_totals(costs, settings.replicates, blame)
+    notes = given.notes_on(protocol, points)
     if isinstance(settings.model, list):
         axes = {"model": settings.model, **axes}
     typed = [point.values for point in points]
-    labels = _label_axes(axes, typed, blame)
     return Experiment(
         settings.models,
         protocol,
         context.seed,
         settings.replicates,
-        labels,
+        _label_axes(axes, typed, blame),
         typed,
         costs,
         [point.unused for point in points],
         notes,
     )
+
+
+@dataclass(frozen=True)
+class _Given:
+    """The parameters that an experiment gives, each blamed under `set` or `grid`."""
+
+    settings: ExperimentSettings
+    context: ConfigContext
+
+    def at(self, protocol: Runnable, place: dict[str, Any]) -> tuple[Point, Cost]:
+        """The point at one place on the grid, and what a run of it costs."""
+        try:
+            with naming_users_line():
+                point = protocol.point(self.settings.set | place, self.context.shared, self._check)
+                cost = protocol.cost(point.parameters)
+        except KeyedError as error:
+            raise self._blame((error.key,), str(error)) from None
+        except Unsuited as error:
+            raise self.context.blame(("protocol",), str(error)) from None
+        if isinstance(self.settings.model, list):
+            point.values["model"] = protocol.model.name
+        return point, cost
+
+    def notes_on(self, protocol: Runnable, points: list[Point]) -> list[str]:
+        """A value that has no effect gets a note. Sweeping or searching one is refused."""
+        fixed, grid, notes = self.settings.set, self.settings.grid, []
+        for name, cause in _without_effect([*grid, *fixed], points).items():
+            if name in grid:
+                fault = self._blame((name,), f"{cause}, so every point would be the same")
+                if not all(name in _flat_sweeps(point) for point in points):
+                    raise fault
+            elif "." in name:  # a parameter that a fit would search
+                raise self._blame(tuple(name.split(".", 1)), cause)
+            else:
+                self._check(protocol.parameters.only(name), {name: fixed[name]})
+                fault = self._blame((name,), cause)
+            notes.append(str(fault))
+        return notes
+
+    def _keys_of(self, name: str) -> Keys:
+        return ("grid" if name in self.settings.grid else "set", name)
+
+    def _blame(self, keys: Keys, cause: str) -> InputError:
+        return self.context.blame((*self._keys_of(keys[0]), *keys[1:]) if keys else (), cause)
+
+    def _check(self, kind: type[Any], values: dict[str, Any]) -> Any:
+        def folder_of(name: str) -> Path:
+            return self.context.folder_of(self._keys_of(name))
+
+        return validated(
+            kind, values, self._blame, folder_of=folder_of, datasets=self.context.datasets
+        )
 
 
 def timers_in(settings: ExperimentSettings, shared: Mapping[str, Mapping[str, Any]]) -> list[str]:
@@ -214,36 +227,6 @@ def _axis_values(name: str, given: Any, whole: bool, blame: Blame) -> list[Any]:
     if not given:
         raise blame(("grid", name), "the axis is empty; give it at least one value")
     return given
-
-
-def _check_count(points: int, replicates: int, blame: Blame) -> None:
-    if points > MAX_POINTS:
-        raise blame(("grid",), f"the grid has {points:,} points; the limit is {MAX_POINTS:,}")
-    if points * replicates > MAX_RUNS:
-        runs = f"{points:,} points with {replicates:,} replicates are {points * replicates:,} runs"
-        raise blame(("replicates",), f"{runs}; the limit is {MAX_RUNS:,}")
-
-
-def _check_run(cost: Cost, runs_at_once: int, blame: Blame) -> None:
-    memory = cost.result_bytes + cost.working_bytes
-    _check_limit("one run would need", memory, MAX_RUN_BYTES, "GB of memory", 1e9, blame)
-    # Lanes left empty save no time, so one run alone takes as long as a full set of them.
-    seconds = cost.seconds * runs_at_once
-    _check_limit("one run would take", seconds, MAX_JOB_SECONDS, "hours", 3600, blame)
-
-
-def _check_totals(costs: list[Cost], replicates: int, blame: Blame) -> None:
-    store = max(cost.result_bytes for cost in costs) * len(costs) * replicates
-    _check_limit("the store would hold", store, MAX_STORE_BYTES, "GB", 1e9, blame)
-    seconds = sum(cost.seconds for cost in costs) * replicates
-    _check_limit("all its runs would take", seconds, MAX_TOTAL_SECONDS, "CPU hours", 3600, blame)
-
-
-def _check_limit(
-    what: str, size: float, limit: float, unit: str, scale: float, blame: Blame
-) -> None:
-    if size > limit:
-        raise blame((), f"{what} {size / scale:,.0f} {unit}; the limit is {limit / scale:,.0f}")
 
 
 def _label_axes(

@@ -10,7 +10,6 @@ from timingnets.errors import InputError, unknown
 from timingnets.parameters import Count, KeyedError, Real, Settings
 
 MAX_POINTS = 100_000
-MAX_RUNS = 10_000_000
 
 Blame = Callable[[Keys, str], InputError]
 Checked = TypeVar("Checked", bound=Settings)

@@ -38,9 +38,12 @@ def canonical(data: Any) -> str:
 
 
 def fingerprint(data: Any) -> str:
-    text = canonical(data)
-    if '"sha256"' in text:
-        text = canonical(portable(data))
+    return _hash_of(canonical(data))
+
+
+def _hash_of(text: str) -> str:
+    if '"sha256"' in text:  # an input file counts by its name and bytes, and not by its folder
+        text = canonical(portable(json.loads(text)))
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
@@ -62,7 +65,11 @@ class Job:
 
     @cached_property
     def hash(self) -> str:
-        return fingerprint(self.description)
+        return _hash_of(self._text)
+
+    @cached_property
+    def _text(self) -> str:
+        return canonical(self.description)
 
     @property
     def product(self) -> str:
@@ -74,7 +81,7 @@ class Job:
 
     def write_key(self, folder: Path, renew: bool = False) -> None:
         """Put the description where the job will read it. Snakemake sees a renewed key as new."""
-        path, text = folder / self.key_name, canonical(self.description)
+        path, text = folder / self.key_name, self._text
         # The text can change under one hash, when an input file moves.
         if renew or not path.exists() or not path.read_bytes().startswith(f"{text}\n".encode()):
             # Snakemake overlooks a newer input that has its old checksum; the token prevents that.
