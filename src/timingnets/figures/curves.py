@@ -11,14 +11,12 @@ from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.options import Curves
 from timingnets.figures.overlay import facets_for, joined, on_common_axes, standard_in, table_of
-from timingnets.figures.panels import key, label_outer, series
-from timingnets.figures.style import BAND, GUIDE
+from timingnets.figures.panels import BANDED_LINES, key, label_outer, series, shade
+from timingnets.figures.style import GUIDE
 from timingnets.figures.subjects import subjects_as_runs
-from timingnets.figures.things import AXES
-from timingnets.figures.words import diverged_note, label, long_name, runs_text
+from timingnets.figures.words import diverged_note, label, long_name, parameter_words, runs_text
 from timingnets.measures.runs import parameter_of, piecewise, sound
 
-_BANDED_LINES = 12
 _BANDS = {
     "sd": "; bands are ±1 s.d. across {}.",
     "sem": "; bands are ±1 standard error.",
@@ -58,7 +56,7 @@ def draw_band(
     times = x.values[known]
     (line,) = ax.plot(times, mean[known], **style)
     if band:
-        ax.fill_between(times, low[known], high[known], color=line.get_color(), **BAND)
+        shade(ax, times, low[known], high[known], line.get_color())
 
 
 @figure_kind("curves", Curves)
@@ -77,7 +75,7 @@ def curves(request: RequestFor[Curves]) -> Drawing:
     parts = facets_for(
         request.place, data, settings, ("sample", settings.colour), sharey=settings.share_y
     )
-    crowded = settings.colour and data.sizes[settings.colour] > _BANDED_LINES
+    crowded = settings.colour and data.sizes[settings.colour] > BANDED_LINES
     band = "none" if crowded else settings.band
     for ax, part in parts:
         for curve, style in series(part, settings.colour, standard_in(data, settings)):
@@ -97,7 +95,7 @@ def curves(request: RequestFor[Curves]) -> Drawing:
         "them" if animals else "runs"
     )
     if settings.mark:
-        note += f" A dashed line marks the {_words(settings.mark)}."
+        note += f" A dashed line marks the {parameter_words(settings.mark)}."
     note += diverged_note(*stores.values()) + _empty_note(summaries, settings)
     shown = {
         name: summary.drop_vars(["x", "mark"], errors="ignore")
@@ -126,7 +124,7 @@ def _summary(runs: xr.Dataset, variable: str, settings: Curves) -> xr.Dataset:
     elif settings.relative_to:
         unit = parameter_of(runs, settings.relative_to)
         x, mark = x / unit, xr.DataArray(1.0) if mark is None else mark / unit
-        about = {"long_name": f"time / {_words(settings.relative_to)}", "units": "1"}
+        about = {"long_name": f"time / {parameter_words(settings.relative_to)}", "units": "1"}
         summary.coords[f"{time}_over_{settings.relative_to}"] = x.dims, x.values
     name, units = long_name(runs[variable]), runs[variable].attrs.get("units", "1")
     if settings.normalise:
@@ -146,10 +144,6 @@ def _by_sample(summary: xr.Dataset) -> xr.Dataset:
         summary = summary.assign(mark=((), np.nan, summary["x"].attrs))
     counted = summary.reset_coords(drop=True).drop_vars(time).rename_dims({time: "sample"})
     return counted.assign_coords(sample=np.arange(summary.sizes[time]))
-
-
-def _words(parameter: str) -> str:
-    return AXES.get(parameter) or parameter.removesuffix("_ms").replace("_", " ")
 
 
 def _empty_note(summaries: dict[str, xr.Dataset], settings: Curves) -> str:

@@ -13,15 +13,20 @@ from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.options import Measure, Measured
 from timingnets.figures.overlay import facets_for, joined, on_common_axes, standard_in, table_of
-from timingnets.figures.panels import key, label_outer, series
-from timingnets.figures.style import BAND, GUIDE
-from timingnets.figures.things import AXES
-from timingnets.figures.words import diverged_note, label, long_name, name_of, runs_text
+from timingnets.figures.panels import BANDED_LINES, key, label_outer, series, shade
+from timingnets.figures.style import GUIDE
+from timingnets.figures.words import (
+    diverged_note,
+    label,
+    long_name,
+    name_of,
+    parameter_words,
+    runs_text,
+)
 from timingnets.measures.runs import parameter_of, piecewise, sound
-from timingnets.measures.uncertainty import bootstrap, bootstrap_curves
+from timingnets.measures.uncertainty import FEWEST_RUNS, bootstrap, bootstrap_curves
 
 _MARKED_POINTS = 30
-_BANDED_LINES = 12
 _GROUP_WIDTH = 0.6  # of a category, for its lines side by side
 
 
@@ -93,8 +98,7 @@ def _measured(runs: xr.Dataset, settings: Measured, intervals: bool, each_run: b
         raise InputError("relative_to: these curves are in intervals already")
     if settings.relative_to and along != ["relative_time"]:
         divisor = parameter_of(runs, settings.relative_to)
-        words = AXES.get(settings.relative_to) or settings.relative_to.removesuffix("_ms")
-        name, units = f"{name} / {words.replace('_', ' ')}", "1"
+        name, units = f"{name} / {parameter_words(settings.relative_to)}", "1"
     for drawn in summary.keys() & {"value", "low", "high", "run"}:
         summary[drawn] = (summary[drawn] / divisor).drop_attrs(deep=False)
         summary[drawn].attrs = {"long_name": name, "units": units}
@@ -123,7 +127,7 @@ def draw_estimates(
     style = {"marker": "o" if len(at) <= _MARKED_POINTS else "", **style}
     (line,) = ax.plot(at[order], value[order], **style)
     if band:
-        ax.fill_between(at[order], low[order], high[order], color=line.get_color(), **BAND)
+        shade(ax, at[order], low[order], high[order], line.get_color())
         # A band has no width at a point whose neighbours have no interval.
         bounded = np.pad(~np.isnan(low[order]), 1)
         if (lone := order[bounded[1:-1] & ~bounded[:-2] & ~bounded[2:]]).size:
@@ -148,7 +152,7 @@ def measure(request: RequestFor[Measure]) -> Drawing:
     settings, x = request.settings, str(request.settings.x)
     colour = settings.colour
     lines = max(runs.sizes.get(colour, 1) for runs in request.stores.values())
-    banded = lines <= _BANDED_LINES
+    banded = lines <= BANDED_LINES
     summaries, left_out = measured(request, intervals=True, each_run=settings.dots)
     data = joined(
         {name: s.assign(drawn=s["value"].isnull() | True) for name, s in summaries.items()}
@@ -172,5 +176,7 @@ def measure(request: RequestFor[Measure]) -> Drawing:
         key(request.place, axes, data[colour])
     note = f"From the mean of {runs_text(*request.stores.values())}"
     note += ", with 95% bootstrap intervals." if banded else "."
+    if banded and min(runs.sizes["replicate"] for runs in request.stores.values()) < FEWEST_RUNS:
+        note += f" With fewer than {FEWEST_RUNS} runs, they are too narrow."
     note += " Small dots are single runs." * settings.dots
     return Drawing(table_of(summaries), note + left_out)

@@ -12,7 +12,7 @@ from timingnets.errors import InputError
 from timingnets.figures.options import OVERLAY, Lines, Sweep
 from timingnets.figures.panels import facets, tidy
 from timingnets.figures.place import Place
-from timingnets.measures.runs import parameter_of
+from timingnets.measures.runs import grid_axes, parameter_of
 
 _SECONDS = "seconds_each"  # an attribute of what has been converted
 
@@ -44,8 +44,7 @@ def _grid(summary: xr.Dataset, runs: xr.Dataset | None) -> list[str]:
     """A dataset has no runs, and its one axis is the interval."""
     if runs is None:
         return ["interval"]
-    dims = next(iter(runs.data_vars.values())).dims
-    return [str(dim) for dim in dims[: dims.index("replicate")] if dim in summary.dims]
+    return [axis for axis in grid_axes(runs) if axis in summary.dims]
 
 
 def _fixed(runs: xr.Dataset | None, axis: str, name: str) -> Any:

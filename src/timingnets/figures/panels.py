@@ -9,18 +9,22 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import FillBetweenPolyCollection
 from matplotlib.colors import BoundaryNorm, ListedColormap
+from numpy.typing import ArrayLike
 
 from timingnets.config.figure import MAX_PANELS, PAGE
 from timingnets.config.labels import spelling
 from timingnets.errors import InputError
 from timingnets.figures.place import Place
-from timingnets.figures.style import STANDARD, colours, text_scale
+from timingnets.figures.style import BAND, STANDARD, colours, text_scale
 from timingnets.figures.things import colours_of, thing_of
 from timingnets.figures.words import label, name_of, settings_at, text_of
 from timingnets.measures.runs import points_of
 
+BANDED_LINES = 12  # with more in a panel, bands hide the lines
 _LEGEND_ENTRIES = 12
+_MOST_VECTOR_POINTS = 5000  # in a band; matplotlib thins a line's points, but not a band's
 _NARROWEST_PANEL = 30  # mm
 MOST_COLUMNS = 4
 
@@ -82,6 +86,15 @@ def series(
         if standard is not None and spelling(value) == spelling(standard):
             style = STANDARD | style if thing_of(value, dim) else STANDARD
         yield data.isel({dim: index}), {**style, "label": name_of(value, dim)}
+
+
+def shade(ax: Axes, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: Any) -> None:
+    """A line's band. `fill_between` would rescale every panel that shares an axis, each time."""
+    x, low, high = (np.asarray(values, float) for values in (x, low, high))
+    band = FillBetweenPolyCollection("x", x, low, high, color=colour, **BAND)
+    band.set_rasterized(len(x) > _MOST_VECTOR_POINTS)
+    ax.add_collection(band, autolim=False)
+    ax.update_datalim(np.column_stack([np.tile(x, 2), np.concatenate([low, high])]))
 
 
 def key(place: Place, axes: Sequence[Axes], coordinate: xr.DataArray) -> None:

@@ -3,12 +3,14 @@
 import json
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from PIL import Image
+from PIL import Image, WebPImagePlugin
 from PIL.PngImagePlugin import PngInfo
 
 from timingnets.config.composite import Composite
@@ -18,6 +20,7 @@ from timingnets.figures.page import Page
 from timingnets.files import replacing, spreadsheet_text, write_text
 
 THUMBNAIL_PIXELS = 480, 360
+_LAYOUT_TABLES = "GDEF", "GPOS", "GSUB", "MATH", "kern"
 
 
 def save(
@@ -61,7 +64,8 @@ def save(
     if thumbnail:
         image.thumbnail(THUMBNAIL_PIXELS, reducing_gap=1.5)
         with replacing(thumbnail) as temporary:
-            image.save(temporary, "webp", quality=85, method=0)
+            # Given the name alone, Pillow would import all of its formats.
+            image.save(temporary, WebPImagePlugin.WebPImageFile.format, quality=85, method=0)
     return problems
 
 
@@ -73,9 +77,24 @@ def _write_picture(page: Page, image: Image.Image, path: Path, suffix: str, orig
     elif suffix == "tiff":
         image.save(path, "tiff", dpi=dpi, description=origin, compression="tiff_lzw")
     elif suffix == "pdf":
-        page.savefig(path, format="pdf", metadata={"CreationDate": None, "Subject": origin})
+        with _without_layout_tables():
+            page.savefig(path, format="pdf", metadata={"CreationDate": None, "Subject": origin})
     else:
         page.savefig(path, format="svg", metadata={"Date": None, "Description": origin})
+
+
+@contextmanager
+def _without_layout_tables() -> Iterator[None]:
+    """A PDF places each glyph itself, yet cutting a font's rules for that down to the glyphs used
+    takes a third of a figure's time. matplotlib has no option for it, so change the default."""
+    from fontTools.subset import Options
+
+    dropped = getattr(Options, "_drop_tables_default", [])
+    dropped += _LAYOUT_TABLES
+    try:
+        yield
+    finally:
+        del dropped[-len(_LAYOUT_TABLES) :]
 
 
 def _panels(settings: FigureSettings) -> list[dict[str, str]]:
@@ -86,8 +105,13 @@ def _panels(settings: FigureSettings) -> list[dict[str, str]]:
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    table = table.copy()
-    for column in table.select_dtypes(exclude=["number", "bool"]):
-        table[column] = table[column].map(spreadsheet_text)
+    cells = pd.DataFrame(dict(enumerate(_cells(column) for _, column in table.items())))
     with replacing(path) as temporary:
-        table.rename(columns=spreadsheet_text).to_csv(temporary, index=False, float_format="%.10g")
+        cells.to_csv(temporary, index=False, header=[spreadsheet_text(name) for name in table])
+
+
+def _cells(column: pd.Series) -> pd.Series:
+    """Each distinct value is written once, since coordinates repeat and writing is slow."""
+    places, values = pd.factorize(column)
+    text = "{:.10g}".format if column.dtype.kind == "f" else lambda v: str(spreadsheet_text(v))
+    return pd.Series(np.array([*map(text, values.tolist()), ""], object)[places], dtype=object)

@@ -22,6 +22,11 @@ def long_name(array: xr.DataArray) -> str:
     return AXES.get(name) or str(array.attrs.get("long_name", name.replace("_", " ")))
 
 
+def parameter_words(name: str) -> str:
+    """A parameter's name within a label."""
+    return AXES.get(name) or name.removesuffix("_ms").replace("_", " ")
+
+
 def with_units(name: str, units: str) -> str:
     return (
         name[:1].upper()

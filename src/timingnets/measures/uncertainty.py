@@ -18,6 +18,7 @@ FEWEST_RUNS = 8  # runs or subjects; with fewer, a bootstrap interval is too nar
 _RESAMPLE_SEED = 0  # fixed, so that the same store always gives the same interval
 _VALUES_AT_ONCE = 4_000_000
 _VALUES_IN_CACHE = 400_000
+_FEWEST_DRAWS = 16  # at once; with fewer, reading the runs takes most of the time
 _MOST_RUNS_THAT_REPEAT = 10  # with more, few resamples are alike
 
 Sample = TypeVar("Sample", xr.DataArray, xr.Dataset)
@@ -112,12 +113,16 @@ def bootstrap_curves(
     values = curves.values.reshape(-1, *curves.shape[-2:])
     filled = ~np.isnan(values).all(axis=1)  # the rest is padding, for other points' samples
     room = _VALUES_IN_CACHE if plain else _VALUES_AT_ONCE // 2
-    batch = max(1, room // (len(draws) * max(1, int(filled.any(axis=0).sum()))))
+    length = max(1, int(filled.any(axis=0).sum()))
+    batch = max(1, room // (len(draws) * length))
+    # Long curves take a share of the draws at a time.
+    shares = np.array_split(draws, -(-len(draws) // max(_FEWEST_DRAWS, room // length)))
     limits = np.full((2, len(values)), np.nan)
     for points in (slice(start, start + batch) for start in range(0, len(values), batch)):
         if (known := filled[points].any(axis=0)).any():
-            means = _weighted_means(values[points].compress(known, -1), draws)
-            limits[:, points] = _limits(measured(means, points, known)[:, order])
+            means_of = _weighted_means(values[points].compress(known, -1))
+            spread = np.hstack([measured(means_of(share), points, known) for share in shares])
+            limits[:, points] = _limits(spread[:, order])
     low, high = (
         value.transpose(*template.dims).copy(data=end.reshape(template.shape)) for end in limits
     )
@@ -189,7 +194,7 @@ def _resampled(sample: Sample, draws: Floats, dim: str) -> Sample:
         before, after = array.shape[:axis], array.shape[axis + 1 :]
         values = array.values.reshape(math.prod(before), array.shape[axis], math.prod(after))
         dims = ["resample" if name == dim else name for name in array.dims]
-        shaped = _weighted_means(values, draws).reshape(*before, len(draws), *after)
+        shaped = _weighted_means(values)(draws).reshape(*before, len(draws), *after)
         return xr.Variable(dims, shaped, array.attrs)
 
     coords = sample.coords.to_dataset().drop_dims(dim, errors="ignore").coords
@@ -199,20 +204,23 @@ def _resampled(sample: Sample, draws: Floats, dim: str) -> Sample:
     return xr.Dataset(variables, coords, sample.attrs)
 
 
-def _weighted_means(values: NDArray[Any], draws: Floats) -> Floats:
-    """(point, run, sample) to (point, draw, sample), leaving NaN out."""
-
-    def totals(rows: Floats) -> Floats:
-        return (rows[..., 0] @ draws.T)[..., None] if rows.shape[-1] == 1 else draws @ rows
-
+def _weighted_means(values: NDArray[Any]) -> Callable[[Floats], Floats]:
+    """For `values` (point, run, sample): from draws to (point, draw, sample), leaving NaN out."""
     values, runs = values.astype(float, copy=False), values.shape[1]
-    missing = np.isnan(values)
-    with np.errstate(invalid="ignore"):
-        if (missing != missing[:, :1]).any():
-            means, counts = totals(np.where(missing, 0, values)), totals(1.0 - missing)
-        elif runs.bit_count() == 1:  # dividing by a power of two is exact, so it can come first
-            return totals(values / runs)
-        else:  # what one run lacks all do, and it stays NaN
-            means, counts = totals(values), np.array(float(runs))
-        means /= counts
-    return means
+    missing, counted = np.isnan(values), None
+    if (missing != missing[:, :1]).any():  # or else what one run lacks all do, and it stays NaN
+        values, counted = np.where(missing, 0, values), 1.0 - missing
+    elif runs.bit_count() == 1:  # dividing by a power of two is exact, so it can come first
+        values, runs = values / runs, 1
+
+    def means_of(draws: Floats) -> Floats:
+        def totals(rows: Floats) -> Floats:
+            return (rows[..., 0] @ draws.T)[..., None] if rows.shape[-1] == 1 else draws @ rows
+
+        with np.errstate(invalid="ignore"):
+            means = totals(values)
+            if counted is not None or runs > 1:
+                means /= runs if counted is None else totals(counted)
+        return means
+
+    return means_of

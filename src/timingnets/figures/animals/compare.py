@@ -14,8 +14,8 @@ from timingnets.figures.animals.groups import INTERVALS, Comparison, Part, compa
 from timingnets.figures.animals.options import Compare
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
-from timingnets.figures.panels import label_outer, panels, tidy
-from timingnets.figures.style import BAND, GUIDE, STANDARD
+from timingnets.figures.panels import label_outer, panels, shade, tidy
+from timingnets.figures.style import GUIDE, STANDARD
 from timingnets.figures.words import diverged_note
 from timingnets.measures.bins import gain
 
@@ -121,7 +121,7 @@ def _draw(ax: Axes, mean: xr.Dataset, style: dict[str, Any], banded: bool) -> xr
         x = mean.coords["time_s"] = mean["relative_time"] * mean["interval_s"]
     ax.plot(x, mean["value"], **style)
     if banded:
-        ax.fill_between(x, mean["low"], mean["high"], color=style["color"], **BAND)
+        shade(ax, x, mean["low"], mean["high"], style["color"])
     return mean
 
 

@@ -13,11 +13,12 @@ from timingnets.errors import InputError
 from timingnets.figures.animals.groups import INTERVALS, mean_of
 from timingnets.figures.animals.models import Model, models_of
 from timingnets.figures.animals.options import HeldOut
-from timingnets.figures.animals.values import draw_row, draw_values, parameter_words, searched_by
+from timingnets.figures.animals.values import draw_row, draw_values, searched_by
 from timingnets.figures.drawing import Drawing, Request, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, tidy
 from timingnets.figures.style import BLACK, GUIDE
+from timingnets.figures.words import parameter_words
 from timingnets.measures.search_ranges import is_wide, recovery_score, values_at
 from timingnets.measures.uncertainty import FEWEST_RUNS
 

@@ -28,8 +28,8 @@ from timingnets.figures.animals.groups import (
 from timingnets.figures.animals.options import Blocks, Measures
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
-from timingnets.figures.panels import panels
-from timingnets.figures.style import BAND, GUIDE
+from timingnets.figures.panels import panels, shade
+from timingnets.figures.style import GUIDE
 from timingnets.figures.words import diverged_note, with_units
 from timingnets.measures.comparison import MEASURES, superposition
 
@@ -238,7 +238,7 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
                 markersize=2,
             )
             ax.plot(mean["block"], mean["value"], "o-", color=colour, label=label)
-            ax.fill_between(mean["block"], mean["low"], mean["high"], color=colour, **BAND)
+            shade(ax, mean["block"], mean["low"], mean["high"], colour)
         words = {"sd": "S.d. of {}", "correlation": "Correlation of {}"}.get(_kind(name), "{}")
         ax.set(
             xlabel="Block of sessions", ylabel=with_units(words.format(_words(name)), unit_of(name))

@@ -8,7 +8,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from timingnets.figures.animals.models import Model
-from timingnets.figures.things import AXES
+from timingnets.figures.words import parameter_words
 from timingnets.measures.search_ranges import along_ranges, is_at_bound
 from timingnets.numerics.arrays import Floats
 
@@ -18,10 +18,6 @@ _COLUMNS = {
     "high": "estimate_high",
     "not_identifiable": "not_identifiable",
 }
-
-
-def parameter_words(name: str) -> str:
-    return AXES.get(name, name.replace("_", " "))
 
 
 def searched_by(model: Model) -> list[str]:
