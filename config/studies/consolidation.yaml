@@ -693,8 +693,8 @@ claims:
     figure: consolidation_decoder
   spiking_net_error_is_linear_with_background:
     says: >-
-      The same decoder's error is still linear when the spiking net has background noise, as the
-      talk's stochastic net may have had.
+      The error of a decoder of the spiking net's activity is still linear when the net has
+      background noise, as the talk's stochastic net may have had.
     source: *talk
     origin: cited
     basis: tuned

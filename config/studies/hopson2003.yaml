@@ -543,7 +543,8 @@ claims:
       reads: {experiment: frozen_layer, at: {nodes: leaky, frozen_layer: input}}
     figure: fig2_23_scalar_property
   net_is_scalar_in_between:
-    says: With critical nodes, the curve is also scalar at the intervals in between.
+    says: >-
+      With critical nodes, the curve is scalar at all nine tested intervals from 12 to 120 steps.
     source: Hopson 2003, Fig 2.23
     origin: source
     basis: tuned
@@ -555,7 +556,7 @@ claims:
       reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
     figure: fig2_23_scalar_property
   net_is_scalar_in_between_leaky:
-    says: With leaky nodes, the curve is also scalar at the intervals in between.
+    says: With leaky nodes, the curve is scalar at all nine tested intervals from 12 to 120 steps.
     source: Hopson 2003, Fig 2.23
     origin: source
     basis: tuned
@@ -1016,7 +1017,7 @@ claims:
       reads: stopped_clock
     figure: scaling_gaps
   scaling_plain_gap_linear_in_position:
-    says: With critical nodes, the shift is linear in the gap's position.
+    says: With critical nodes, the peak's shift after a gap is linear in the gap's position.
     source: Hopson 2003 on the gaps of Cabeza de Vaca et al. 1994, which we know from a summary
     origin: cited
     basis: prediction
@@ -1027,7 +1028,7 @@ claims:
       reads: stopped_clock
     figure: scaling_gaps
   scaling_plain_gap_linear_in_position_leaky:
-    says: With leaky nodes, the shift is linear in the gap's position.
+    says: With leaky nodes, the peak's shift after a gap is linear in the gap's position.
     source: Hopson 2003 on the gaps of Cabeza de Vaca et al. 1994, which we know from a summary
     origin: cited
     basis: prediction
@@ -1038,7 +1039,7 @@ claims:
       reads: stopped_clock
     figure: scaling_gaps
   scaling_plain_gap_nonlinear_in_length:
-    says: With critical nodes, the shift is nonlinear in the gap's length.
+    says: With critical nodes, the peak's shift after a gap is nonlinear in the gap's length.
     source: Hopson 2003 on the gaps of Cabeza de Vaca et al. 1994, which we know from a summary
     origin: cited
     basis: prediction
@@ -1049,7 +1050,7 @@ claims:
       reads: stopped_clock
     figure: scaling_gaps
   scaling_plain_gap_nonlinear_in_length_leaky:
-    says: With leaky nodes, the shift is nonlinear in the gap's length.
+    says: With leaky nodes, the peak's shift after a gap is nonlinear in the gap's length.
     source: Hopson 2003 on the gaps of Cabeza de Vaca et al. 1994, which we know from a summary
     origin: cited
     basis: prediction
@@ -1072,7 +1073,8 @@ claims:
       reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
     figure: searched_settings
   searched_low_ceiling_is_by_120:
-    says: With that setting, the peak at an interval of 180 comes by step 120.
+    says: >-
+      With the setting searched for a low ceiling, the peak at an interval of 180 comes by step 120.
     source: Our search of the critical net's constants
     origin: ours
     basis: tuned
@@ -1095,7 +1097,9 @@ claims:
       reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
     figure: searched_settings
   searched_responsive_keeps_its_weights:
-    says: With that setting, nearly every net keeps its input weights.
+    says: >-
+      With the setting searched so that no net falls silent, nearly every net keeps its input
+      weights for 1,500 trials.
     source: Our search of the critical net's constants
     origin: ours
     basis: tuned
@@ -1106,7 +1110,7 @@ claims:
       reads: {experiment: searched_nets, at: {variant: standard}}
     figure: searched_settings
   searched_responsive_has_a_ceiling:
-    says: That setting still has a ceiling by step 140.
+    says: The setting searched so that no net falls silent still has a ceiling by step 140.
     source: Our search of the critical net's constants
     origin: ours
     basis: prediction
@@ -1130,7 +1134,7 @@ claims:
       reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
     figure: searched_settings
   searched_steady_keeps_its_peak:
-    says: With that setting, 80% of the peak is left after a probe.
+    says: With the setting searched for a steady peak, 80% of the peak is left after a probe.
     source: Our search of the critical net's constants
     origin: ours
     basis: tuned
@@ -1154,7 +1158,7 @@ claims:
       reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
     figure: searched_settings
   searched_lasting_lasts:
-    says: That setting is still scalar after 10,000 trials.
+    says: The setting searched for a lasting curve is still scalar after 10,000 trials.
     source: Our search of the critical net's constants
     origin: ours
     basis: tuned

@@ -4,7 +4,6 @@ study:
     A chaotic network learns to repeat one of its own trajectories, and can then tell time and draw
     curves, after Laje and Buonomano (2013) and Vitay's replication (2016).
   result: innate_net_times_two_seconds
-  departure: innate_net_recovers
   unclaimed:
     - says: The network writes two handwritten words.
       source: Vitay 2016, Fig 2
@@ -179,7 +178,7 @@ claims:
       reads: {experiment: innate_capacity, at: {interval_ms: 2000, recurrent_trials: 0}}
     figure: innate_capacity_curve
   innate_net_needs_recurrent_training:
-    says: It takes the recurrent weights' learning, since the readout alone cannot time 2 s.
+    says: The readout alone cannot time 2 s, so the recurrent weights must learn.
     source: Laje and Buonomano 2013, abstract
     origin: source
     basis: prediction

@@ -507,7 +507,7 @@ claims:
       reads: &one_pulse {experiment: lens_first_pulse, at: {task: jittered_onset}}
     figure: lens_beside_reservoir
   lens_needs_first_pulse:
-    says: Trained afresh with the first pulse deleted, that network scores at most 60%.
+    says: Trained afresh with the first pulse deleted, the continuous network scores at most 60%.
     origin: ours
     basis: tuned
     tuned: *pulse_tuning

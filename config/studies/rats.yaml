@@ -147,7 +147,9 @@ claims:
       reads: {experiment: animals_unfitted, at: {dataset: peak_rats}}
     figure: animals_curves
   animals_leaky_net_peaks_with_rats:
-    says: Fitted to the rats, the plain net with leaky nodes peaks within 12% of when the rats do, and then falls below half.
+    says: >-
+      Fitted to the rats' mean curve, Hopson's net with leaky nodes peaks within 12% of when the
+      rats do, and then falls below half.
     source: *peak
     origin: ours
     basis: tuned

@@ -565,7 +565,9 @@ claims:
       reads: {experiment: scaling_defaults, at: {scaling: none}}
     figure: scaling_proportional_rules
   scaling_proportional_learning_scales_width:
-    says: With that rule, at least the curve's width is in proportion to the interval.
+    says: >-
+      With leaky nodes and changes in proportion to the weights, the curve's width is in proportion
+      to the interval.
     source: Our target, for the open problem of Hopson 2003, section 2.4.3.4
     origin: ours
     basis: prediction
@@ -577,7 +579,9 @@ claims:
       reads: {experiment: scaling_defaults, at: {scaling: none}}
     figure: scaling_remedies
   scaling_proportional_learning_widens_critical:
-    says: With critical nodes at their usual gains, that rule is scalar from 12 to 300 steps.
+    says: >-
+      With critical nodes at their usual gains, our rule of changes in proportion to the weights is
+      scalar from 12 to 300 steps.
     source: Our target, for the open problem of Hopson 2003, section 2.4.3.4
     origin: ours
     basis: prediction
@@ -589,7 +593,9 @@ claims:
       reads: {experiment: scaling_defaults, at: {scaling: none}}
     figure: scaling_by_reading
   scaling_searched_proportional_is_scalar:
-    says: With critical nodes and searched constants, that rule is scalar from 12 to 300 steps.
+    says: >-
+      With critical nodes and searched constants, our rule of changes in proportion to the weights
+      is scalar from 12 to 300 steps.
     source: Our search of the remedy's constants
     origin: ours
     basis: tuned
@@ -627,7 +633,8 @@ claims:
     figure: scaling_remedies
   scaling_learned_rates_span_four_orders:
     says: >-
-      With learned rates, one setting is scalar from 6 to 60,000 steps, with pauses of 60 or 120.
+      Our net with learned rates is scalar from 6 to 60,000 steps with one setting, if pauses last
+      60 or 120 steps.
     source: Our target, for the open problem of Hopson 2003, section 2.4.3.4
     origin: ours
     basis: tuned
@@ -729,7 +736,7 @@ claims:
       reads: stopped_clock
     figure: rates_gaps
   scaling_learned_gap_linear_in_position:
-    says: With learned rates, the shift is linear in the gap's position.
+    says: With learned rates, the peak's shift after a gap is linear in the gap's position.
     source: Our net, in a procedure of Hopson 2003
     origin: ours
     basis: built_in
@@ -740,7 +747,7 @@ claims:
       reads: stopped_clock
     figure: rates_gaps
   scaling_learned_gap_nonlinear_in_length:
-    says: With learned rates, the shift is nonlinear in the gap's length.
+    says: With learned rates, the peak's shift after a gap is nonlinear in the gap's length.
     source: Our net, in a procedure of Hopson 2003
     origin: ours
     basis: built_in

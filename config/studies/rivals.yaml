@@ -272,8 +272,9 @@ figures:
 claims:
   extended_net_leads_the_battery:
     says: >-
-      With one set of values the extended net passes 13 of the 15 phenomena or more, and more than
-      any classic timer. It was developed on this battery.
+      With one set of values, our extended timing net passes at least 13 of a battery's 15
+      phenomena, and more than any of our reconstructions of classic timers. It was developed on
+      this battery.
     basis: tuned
     test: leads_the_battery
     reads: &contest
@@ -302,8 +303,8 @@ claims:
   extended_net_predicts_held_out_rats:
     says: >-
       With three values fitted to seven of the peak rats, the extended net predicts the eighth
-      within 1.1 times the error
-      of the other rats' mean curve, with no ramp.
+      within 1.1 times the error of the other rats' mean curve, with no ramp. Its other values were
+      chosen with all eight rats.
     basis: tuned
     test: near_the_ceiling
     reads: extended_held_out
@@ -341,7 +342,9 @@ claims:
 
   # Each phenomenon of animals, asked of the extended net, with a model that must fail it.
   battery_peak_near_interval:
-    says: In probes, the mean curve peaks near the time of food, and is about an interval wide.
+    says: >-
+      In probes, the extended net's mean curve peaks near the time of food, and is about an interval
+      wide.
     source: Roberts 1981
     origin: cited
     basis: tuned
@@ -353,7 +356,7 @@ claims:
       reads: battery_timing_net
     figure: battery_peak_curves
   battery_superposition:
-    says: Curves at 30, 60 and 120 s coincide on relative time.
+    says: The extended net's curves at 30, 60 and 120 s coincide on relative time.
     source: Gibbon 1977
     origin: cited
     basis: built_in
@@ -365,7 +368,9 @@ claims:
       reads: {experiment: battery_timers, at: {model: oscillators}}
     figure: battery_peak_curves
   battery_scalar_spread:
-    says: The standard deviations of starts and of stops grow in proportion to the interval.
+    says: >-
+      The standard deviations of the extended net's starts and stops grow in proportion to the
+      interval.
     source: Lejeune and Wearden 2006
     origin: cited
     basis: built_in
@@ -377,7 +382,7 @@ claims:
       reads: {experiment: battery_timers, at: {model: spectral}}
     figure: battery_spread_curves
   battery_scallop:
-    says: In fixed intervals, responding rises as the rats' does.
+    says: In fixed intervals, the extended net's responding rises as the rats' does.
     source: Guilhardi, Yi and Church 2007
     origin: cited
     basis: tuned
@@ -390,8 +395,8 @@ claims:
     figure: battery_fixed_interval_rats_curves
   battery_break_and_run:
     says: >-
-      In single fixed intervals, responding starts about two thirds of the way, and that point
-      varies.
+      In single fixed intervals, the extended net starts to respond about two thirds of the way, and
+      that point varies.
     source: Schneider 1969
     origin: cited
     basis: tuned
@@ -403,7 +408,7 @@ claims:
       reads: {experiment: battery_timers, at: {model: spectral}}
     figure: battery_fixed_interval_rats_curves
   battery_single_trials:
-    says: All seven measures of single probes lie within the rats' range.
+    says: All seven measures of the extended net's single probes lie within the rats' range.
     source: Church, Meck and Gibbon 1994
     origin: cited
     basis: tuned
@@ -416,7 +421,8 @@ claims:
     figure: battery_peak_rats_curves
   battery_resurgence:
     says: >-
-      Responding rises again towards the end of a probe, whether it lasts three intervals or six.
+      The extended net's responding rises again towards the end of a probe, whether it lasts three
+      intervals or six.
     source: Sanabria and Killeen 2007
     origin: cited
     basis: tuned
@@ -428,7 +434,7 @@ claims:
       reads: {experiment: battery_extended, at: {variant: no_end_reward}}
     figure: battery_long_probes_curves
   battery_learned_stops:
-    says: Responding goes on through the first probe, and learns to stop in later ones.
+    says: The extended net responds throughout its first probe, and learns to stop in later ones.
     source: Balci et al. 2009
     origin: cited
     basis: tuned
@@ -440,7 +446,7 @@ claims:
       reads: {experiment: battery_timers, at: {model: set}}
     figure: battery_first_probe_curves
   battery_time_and_rate:
-    says: Rarer food lowers the peak and does not move it.
+    says: Rarer food lowers the extended net's peak and does not move it.
     source: Roberts 1981
     origin: cited
     basis: tuned
@@ -452,7 +458,9 @@ claims:
       reads: {experiment: battery_timers, at: {model: bet}}
     figure: battery_chance_curves
   battery_gaps:
-    says: A gap delays the peak by more than a stopped clock would, and by less than a reset one.
+    says: >-
+      A gap delays the extended net's peak by more than a stopped clock would, and by less than a
+      reset one.
     source: Cabeza de Vaca, Brown and Hemmes 1994
     origin: cited
     basis: built_in
@@ -464,7 +472,7 @@ claims:
       reads: {experiment: battery_timers, at: {model: spectral}}
     figure: battery_gaps_curves
   battery_mixed_intervals:
-    says: With food at 20 or 160 s, responding has two peaks.
+    says: With food at 20 or 160 s, the extended net's responding has two peaks.
     source: Whitaker, Lowe and Wearden 2003
     origin: cited
     basis: tuned
@@ -476,7 +484,7 @@ claims:
       reads: {experiment: battery_extended, at: {variant: one_food_bank}}
     figure: battery_mixed_curves
   battery_changed_interval:
-    says: The peak follows a change of interval within 60 trials, both ways.
+    says: The extended net's peak follows a change of interval within 60 trials, both ways.
     source: Lejeune et al. 1997
     origin: cited
     basis: tuned
@@ -500,7 +508,7 @@ claims:
       reads: battery_timing_net
     figure: battery_bisection_curves
   battery_weber_law:
-    says: The Weber fraction of bisection is the same for 2 to 8 s as for 4 to 16 s.
+    says: The extended net's Weber fraction of bisection is the same for 2 to 8 s as for 4 to 16 s.
     source: Church and Deluty 1977
     origin: cited
     basis: built_in
@@ -513,7 +521,8 @@ claims:
     figure: battery_bisection_curves
   battery_context:
     says: >-
-      Of two responses learned for 4 s, longer durations favour the one that was paired with 1 s.
+      Of two responses that the extended net learned for 4 s, longer durations favour the one that
+      was paired with 1 s.
     source: Arantes and Machado 2008
     origin: cited
     basis: tuned
