@@ -5,6 +5,9 @@ from pathlib import Path
 from timingnets.errors import InputError
 
 MAX_BYTES = 1_000_000_000
+HAS_NUL = (
+    "a NUL character: this is not text, or it is UTF-16 without a byte order mark; save it as UTF-8"
+)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 

@@ -108,7 +108,9 @@ def first_probe(group: Group) -> Findings:
         order = np.concatenate([np.zeros(400), [1], later.order])
         return Session(later.types, order, np.concatenate([[UNRECORDED] * 400, [1], later.rows]), 2)
 
-    both = group.enlarged(4).curves(design)  # each subject has only one first probe
+    larger = group.enlarged(4)  # each subject has only one first probe
+    both = larger.curves(design)
+    group.diverged |= larger.diverged
     curves = {"first": both[:, 1], "later": both[:, 0]}
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:

@@ -15,6 +15,7 @@ from timingnets.numerics.arrays import Floats
 
 _NO_VALUE = re.compile(r"(?i)nan|n/?a|null|-?inf(inity)?|#.*[!?]|#n/a")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_GROUPING = re.compile(r"(?<=\d)[\xa0\u202f](?=\d{3})")  # thousands, as French Excel parts them
 
 
 def labels(cells: Cells) -> Cells:
@@ -92,7 +93,8 @@ def real_numbers(
 
 
 def _numbers(cells: Cells) -> Floats:
-    texts = np.array([text.replace(",", ".") for text in cells.texts], object)
+    ungrouped = (text if text.isascii() else _GROUPING.sub("", text) for text in cells.texts)
+    texts = np.array([text.replace(",", ".") for text in ungrouped], object)
     return np.asarray(pd.to_numeric(texts, errors="coerce"), float)
 
 

@@ -11,6 +11,7 @@ TRIAL = "trial {trial} of {subject} in session {session}"
 _CROWD, _SLIVER = 20, 1 / 40
 _ENOUGH_FOR_A_SESSION = 10  # food trials
 _NO_ACCIDENT = 1e-4
+FEW = 3  # so many trials, or rows in a stretch, are no accident
 
 
 def check_lengths(table: pd.DataFrame, hint: str) -> None:
@@ -43,6 +44,48 @@ def check_repeats(trials: Trials, scattered: NDArray[np.bool_]) -> None:
     everywhere = not len(others) and distinct.sum() > 2
     cause = f"every response of {TRIAL} is repeated; were its rows pasted twice?"
     refuse(trials.table, doubled & (scattered | unlikely | everywhere), cause)
+
+
+def met_again(trials: Trials) -> NDArray[np.bool_]:
+    """Which trials have two stretches of rows, far apart in the file, that cover the same times.
+
+    None has if the rows were shuffled, which leaves no stretches to speak of.
+    """
+    found = np.zeros(len(trials.table), bool)
+    heads = np.flatnonzero(np.append(True, trials.owners[1:] != trials.owners[:-1]))
+    if np.median(np.diff(heads, append=len(trials.owners))) < FEW:
+        return found
+    order = trials.owners[heads].argsort(kind="stable")
+    owners = trials.owners[heads][order]
+    low, high = (end.reduceat(trials.times, heads)[order] for end in (np.minimum, np.maximum))
+    overlap = (owners[1:] == owners[:-1]) & (low[1:] < high[:-1]) & (low[:-1] < high[1:])
+    found[owners[1:][overlap]] = True
+    return found
+
+
+def check_trial_numbers(trials: Trials, again: NDArray[np.bool_]) -> None:
+    """Numbers that restart in each block would join trials, and so multiply their rates."""
+    cause = (
+        f"the rows of {TRIAL} come in two places. If the trials' numbers restart, number them "
+        "through the session; if not, sort the rows by trial"
+    )
+    refuse(trials.table, again & (again.sum() >= FEW), cause)
+
+
+def check_food(table: pd.DataFrame) -> None:
+    """A fit would give no food where its code is mistyped, or its column is empty."""
+    if "food_s" not in table:
+        return
+    fed = table[table["trial_type"] == "food"]
+    if "start_code" in fed:
+        cause = (
+            "no food comes in the food trials that {start_code} starts; correct `food`, or leave "
+            "it out if the food follows the trial's end"
+        )
+    else:
+        fed, cause = fed.assign(start_code=""), "food_s is empty in every food trial"
+    alike = fed.groupby("start_code")["food_s"]
+    refuse(fed, (alike.transform("count") == 0) & (alike.transform("size") >= FEW), cause)
 
 
 def check_units(trials: Trials, limits: tuple[float, float], hint: str, notes: Notes) -> None:
@@ -84,6 +127,20 @@ def check_units(trials: Trials, limits: tuple[float, float], hint: str, notes: N
     refuse_group(usual, odd & enough, "{subject} in session {session}")
     stray = f"food trials outside {low:g} to {high:g} intervals"
     notes.unusual[stray] += int((~lengths.between(low, high)).sum())
+
+
+def check_last_responses(trials: Trials, least: float, hint: str) -> None:
+    """Trials that end at their last response are made to last an interval, right or wrong."""
+    table = trials.table.assign(last=last_responses(trials))
+    table = table[table["duration_s"].isna() & (table["last"] > 0)]
+    alike = table.groupby("interval_s")["last"]
+    table = table.assign(last=alike.transform("median"))
+    cause = (
+        "the food trials' last responses come at about {last:.4g} s, which does not fit an "
+        f"interval of {{interval_s:g}} s; {hint}. If they are right, widen `food_trial_lengths`"
+    )
+    early = table["last"] < least * table["interval_s"]
+    refuse(table, early & (alike.transform("size") >= FEW), cause)
 
 
 def last_responses(trials: Trials) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from timingnets.behaviour.checks import check_lengths
+from timingnets.behaviour.checks import FEW, check_lengths
 from timingnets.behaviour.choosing import chosen
 from timingnets.behaviour.form import Notes, Trials
 from timingnets.behaviour.layouts import TrialCodes
@@ -22,7 +22,7 @@ UNITS_HINT = (
     "check `seconds_per_tick` and `interval_s`, or set programs apart with `select` or "
     "`program_interval_s`"
 )
-_BUSY, _FEW = 20, 3  # so many responses, or trials, are no accident
+_BUSY = 20  # so many responses are no accident
 
 
 @dataclass
@@ -233,7 +233,7 @@ class _Cutter:
             self.notes.unusual["trials with no end code"] += len(faults)
         answered = {self.rows[own[0]]["start_code"] for own in self.owners if len(own)}
         # One lever's code is wrong if no trial of its component has any response.
-        silent = any(seen[code] >= _FEW and code not in answered for code in codes.starts)
+        silent = any(seen[code] >= FEW and code not in answered for code in codes.starts)
         for role, needed in ("response", True), ("food", bool(codes.trial_start)):
             given = getattr(codes, role)
             absent = [code for code in given if not seen[code]]

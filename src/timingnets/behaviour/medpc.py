@@ -1,7 +1,7 @@
 """Med-PC's files, annotated or stripped, as sessions of events."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,14 +14,13 @@ from timingnets.behaviour.events import Events, Recording
 from timingnets.behaviour.form import MAX_SECONDS, Notes
 from timingnets.behaviour.layouts import MedPC, fraction_code, plain_word
 from timingnets.behaviour.sessions import tidy_name
+from timingnets.behaviour.sheets import plain_text
 from timingnets.behaviour.source import Reading
 from timingnets.errors import InputError, unknown
 from timingnets.numerics.arrays import Floats
-from timingnets.text import read_text
 
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]*)?")
 _END_OF_ARRAY = ("-987.987", "-987,987")
-_PADDING = "\0\x1a\n"  # what DOS, or a crash, leaves at a file's end
 _CODE_DIGITS, _MOST_TICKS = 6, 2e9  # a float holds both exactly
 # The lines that open a stripped file.
 _STRIPPED = {
@@ -153,7 +152,7 @@ def stripped_sessions(path: Path, text: str, header_lines: int, pointed: bool) -
 
 
 def recordings(path: Path, options: Reading, notes: Notes) -> Iterator[Recording]:
-    layout, text, given = options.medpc, read_text(path).rstrip(_PADDING), options.given_for(path)
+    layout, text, given = options.medpc, plain_text(path), options.given_for(path)
     assert layout is not None
     if not text.strip():
         notes.left_out["empty files"] += 1
@@ -249,17 +248,31 @@ def _merged(session: Session, layout: MedPC) -> Events:
         dict.fromkeys(array.casefold() for array in layout.event_arrays),
         key=lambda name: [name in role for role in reversed(roles)],
     )
+    arrays = {name: session.values(name.upper()) for name in names}
+    counts = _used_elements({name: values for name, (values, _) in arrays.items()}, layout)
     ticks, lines = [], []
-    for name in names:
-        values, places = session.values(name.upper())
-        # A first trial may start at 0; other zeros at the end are unused elements.
-        count = max(len(np.trim_zeros(values, "b")), min(len(values), name in layout.starts))
-        values = values[:count].cumsum() if layout.relative_times else values[:count]
+    for name, (values, places) in arrays.items():
+        values = values[: counts[name]]
+        values = values.cumsum() if layout.relative_times else values
         if len(back := np.flatnonzero(np.diff(values) < 0)):
             raise session.error(f"time goes back in the array {name.upper()}", places[back[0] + 1])
         ticks.append(values)
-        lines.append(places[:count])
+        lines.append(places[: counts[name]])
     codes = np.repeat(np.arange(len(names)), [len(values) for values in ticks])
     order = np.argsort(times := np.concatenate(ticks), kind="stable")
     times = np.diff(times[order], prepend=0) if layout.relative_times else times[order]
     return Events(times, codes[order], names, np.concatenate(lines)[order])
+
+
+def _used_elements(arrays: dict[str, Floats], layout: MedPC) -> dict[str, int]:
+    """Zeros at an array's end are unused, but for the start at 0 of a trial that is seen to end."""
+    counts = {name: len(np.trim_zeros(values, "b")) for name, values in arrays.items()}
+
+    def first_of(codes: Sequence[str]) -> float:
+        return min((arrays[code][0] for code in codes if counts.get(code)), default=np.inf)
+
+    blank = [code for code in layout.starts if len(arrays.get(code, ())) and not counts[code]]
+    ended, started = first_of((*layout.food, *layout.trial_end)), first_of(layout.starts)
+    if len(blank) == 1 and 0 < ended <= started and ended < np.inf:
+        counts[blank[0]] = 1
+    return counts

@@ -7,7 +7,15 @@ from typing import Any
 import pandas as pd
 
 from timingnets.behaviour import event_tables, events, medpc, table
-from timingnets.behaviour.checks import check_repeats, check_units, last_responses
+from timingnets.behaviour.checks import (
+    check_food,
+    check_last_responses,
+    check_repeats,
+    check_trial_numbers,
+    check_units,
+    last_responses,
+    met_again,
+)
 from timingnets.behaviour.choosing import labelled
 from timingnets.behaviour.form import Notes, as_rows
 from timingnets.behaviour.layouts import several
@@ -96,11 +104,15 @@ def read(paths: Sequence[Path], options: Reading) -> pd.DataFrame:
         notes.left_out["trials with no choice"] += int(kept["long"].isna().sum())
         kept = kept.dropna(subset="long").astype({"long": bool})
     trials.keep(kept.sort_values(["subject", "order", "trial"]))
+    again = met_again(trials)  # before sorting hides it
     check_repeats(trials, trials.sort_responses())
+    check_trial_numbers(trials, again)
     if options.task == "peak":
         if (durations := trials.table["duration_s"]).isna().any():
+            check_last_responses(trials, options.food_trial_lengths[0], hint)
             ends = trials.table["interval_s"].clip(lower=last_responses(trials))
             trials.table["duration_s"] = durations.fillna(ends)
+        check_food(trials.table)
         check_units(trials, options.food_trial_lengths, hint, notes)
     rows = as_rows(trials, list(table.TASK_COLUMNS[options.task]), notes)
     for name, listed in ("group", options.group), ("condition", options.condition):

@@ -19,10 +19,11 @@ from timingnets.behaviour.form import Notes
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.source import Reading
 from timingnets.errors import InputError, unknown
-from timingnets.text import read_bytes, read_text
+from timingnets.text import HAS_NUL, read_bytes, read_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SPACES = r"\s+"
+_PADDING = "\0\x1a\n"  # what DOS, or a crash, leaves at a file's end
 _TITLE_LINES = 100
 _ROWS_AT_ONCE = 200_000
 _MAX_WORKBOOK_BYTES = 200_000_000
@@ -92,10 +93,18 @@ def key_of(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", normalize("NFKC", name).casefold()))
 
 
+def plain_text(path: Path) -> str:
+    text = read_text(path).rstrip(_PADDING)
+    if (null := text.find("\0")) >= 0:  # pandas would end a cell there
+        line = 1 + text.count("\n", 0, null)
+        raise InputError(f"{path}:{line}: {HAS_NUL}")
+    return text
+
+
 def texts_of(path: Path, sheets: Sequence[str] = ()) -> dict[str | None, str]:
     """A text file's text under None, or each sheet of a workbook as tab-separated text."""
     if path.suffix.lower() not in WORKBOOKS:
-        return {None: read_text(path)}
+        return {None: plain_text(path)}
     from python_calamine import CalamineError, CalamineWorkbook
 
     texts: dict[str | None, str] = {}
@@ -257,9 +266,6 @@ class _Tail(io.TextIOBase):
 
 def all_cells(sheet: Sheet) -> Iterator[list[Cells]]:
     """Every column, with the header as its first row."""
-    if (null := sheet.text.find("\0")) >= 0:  # pandas would end the cell there
-        line = 1 + sheet.text.count("\n", 0, null)
-        raise InputError(f"{sheet.place}:{line}: a NUL character; this is not plain text")
     named = 1 + max(place for place, name in enumerate(sheet.header) if name.strip())
     width = len(sheet.header) + 1  # rows may end in a separator that the header lacks
     quoted, line = '"' in sheet.text, sheet.first_line

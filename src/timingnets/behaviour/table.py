@@ -57,10 +57,9 @@ def trials_of(paths: Sequence[Path], options: Reading, notes: Notes) -> Trials:
     parts = [part for path in paths for part in _parts(path, options, notes)]
     if not parts:
         raise InputError(f"{paths[0]}: `where` and `skip_rows_without` leave no rows")
+    _check_same_columns(parts)
     firsts = np.cumsum([0, *(len(part.table) for part in parts)]).tolist()
     table = pd.concat([part.table for part in parts], ignore_index=True)
-    for name in table.columns.intersection(["session", "trial", "date"]):
-        refuse(table, table[name].isna(), f"this table has no {name}, though another has")
     if "program" in table:
         table["program"] = table["program"].fillna("")
     if "session" not in table and "date" not in table:
@@ -80,6 +79,14 @@ def trials_of(paths: Sequence[Path], options: Reading, notes: Notes) -> Trials:
     trials.keep(table)
     _join_pieces(trials, options.task)
     return trials
+
+
+def _check_same_columns(parts: Sequence[Trials]) -> None:
+    """A table that lacked `food_s` would seem to say that its trials had no food."""
+    for name in "session", "trial", "date", "food_s":
+        lacking = [part.table for part in parts if name not in part.table]
+        if 0 < len(lacking) < len(parts):
+            refuse(lacking[0], True, f"this table has no {name}, though another has")
 
 
 def _join_pieces(trials: Trials, task: str) -> None:

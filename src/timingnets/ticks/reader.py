@@ -9,7 +9,7 @@ from pathlib import Path
 
 from timingnets.errors import InputError
 from timingnets.garbage import collection_paused
-from timingnets.text import decode
+from timingnets.text import HAS_NUL, decode
 from timingnets.ticks import limits
 from timingnets.ticks.examples import Edit, Event, Example, ExampleSet, Range, Source, Times
 from timingnets.ticks.scanner import Scanner, token
@@ -71,9 +71,9 @@ def parse_examples(text: str, name: str = "<text>", *, as_lens: bool = False) ->
     >>> examples[0].name, len(examples[0].events), examples[0].events[1].grace_time
     ('pair', 2, 0.5)
     """
-    source = Source(name, _COMMENT.sub("", text))
+    source = Source(name, _COMMENT.sub("", text).replace("\xa0", " "))  # as pasted from a web page
     if (null := source.text.find("\0")) >= 0:
-        raise source.error(null, "this is not text; binary example files are not supported")
+        raise source.error(null, HAS_NUL)
     if excess := _TOO_MANY_EXAMPLES.match(source.text):
         cause = f"too many examples; the limit is {limits.MAX_EXAMPLES:,}"
         raise source.error(excess.end() - 1, cause)

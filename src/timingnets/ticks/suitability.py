@@ -22,6 +22,7 @@ def check_suits(examples: ExampleSet, network: Network) -> None:
         _check_events_end(examples, network)
     if network.check_examples:
         _check_data_arrives(examples, network)
+        _check_none_is_stray(examples)
         if not (examples.has_max_time or network.boltzmann):
             _check_min_times_are_served(examples)
 
@@ -75,6 +76,14 @@ def _check_data_arrives(examples: ExampleSet, network: Network) -> None:
             named = unknown(f"{kind} group", first.group, dict(side.groups))
             cause = f"none of the file's {field} would reach the network: {named}"
             raise examples.source.error(first.offset, cause)
+
+
+def _check_none_is_stray(examples: ExampleSet) -> None:
+    """A ; too many makes an example of defaults, which would be taught and scored."""
+    stray = next((one for one in examples if examples.source.text[one.offset] == ";"), None)
+    if stray and any(example.edits for example in examples):
+        cause = "this ; makes an example with nothing in it; remove it, or give the example a name"
+        raise examples.source.error(stray.offset, cause)
 
 
 def _timed_events(examples: ExampleSet) -> Iterator[tuple[Example, Event]]:

@@ -11,7 +11,8 @@ from timingnets.behaviour.inspection.wording import MOST_CODES, ROLES, as_yaml, 
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.sheets import Sheet, all_cells, find_header, key_of
-from timingnets.behaviour.source import COLUMNS
+from timingnets.behaviour.source import COLUMNS, TIME_COLUMNS
+from timingnets.behaviour.table import LAST_RESPONSE, OTHER_UNIT
 
 _MOST_DISTINCT = 100_000  # values of a column that are counted
 # Words that labs' names for each column contain, the likeliest first.
@@ -25,8 +26,10 @@ _GUESSES = {
     "side": "side response lever key",
     "interval_s": "interval_s interval fi_s fi",
     "duration_s": "duration_s duration length trial_s",
-    "time_s": "time_s response_time response_times time times t rt press",
+    "time_s": "time_s response_time response_times time times t rt press poke peck lick ms",
 }
+_TOO_SHORT = ("id", "fi", "t", "rt")  # to be looked for within a name
+_NEVER_CONSTANT = ("trial", "time_s", "side", "long")
 _NEEDED = {
     "events": ("subject", "session", "time", "code"),
     "bisection": ("subject", "duration_s", "long"),
@@ -86,7 +89,11 @@ class Table:
                 for word in words.split():
                     for name in self.places:
                         key = key_of(name)
-                        fits = key == word if exact else len(word) > 2 and f"_{word}_" in f"_{key}_"
+                        fits = (
+                            key == word
+                            if exact
+                            else word not in _TOO_SHORT and f"_{word}_" in f"_{key}_"
+                        )
                         few = len(self.counts[name].keys() - {""}) <= 2
                         if column in ("long", "side") and not few:
                             continue
@@ -107,11 +114,7 @@ class Table:
             guessed["time"] = guessed.pop("time_s")
         used = {key: guessed[key] for key in (*_NEEDED[task], "session") if key in guessed}
         entry = [f"task: {task}"] * (task in ("bisection", "switch"))
-        if own := {key: name for key, name in used.items() if key_of(name) != key}:
-            entry.append(f"columns: {as_yaml(own)}")
-        if missing := [key for key in _NEEDED[task] if key not in used]:
-            entry.append("constants:   # or name these in `columns`, or take them from `file_name`")
-            entry += [f"  {key}:" for key in missing]
+        entry += _whereabouts(used, [key for key in _NEEDED[task] if key not in used], task)
         if "trial" in used and self.counts[used["trial"]][""]:
             entry.append(f"skip_rows_without: {as_yaml(used['trial'])}")
         if "time_s" in used and any(
@@ -137,3 +140,17 @@ class Table:
                 *ROLES,
             ]
         return entry
+
+
+def _whereabouts(used: dict[str, str], missing: Sequence[str], task: str) -> list[str]:
+    """The lines that say where each column comes from, and in what unit."""
+    own = {key: as_yaml(name) for key, name in used.items() if key_of(name) != key}
+    own |= {key: "  # the name of its column" for key in missing if key in _NEVER_CONSTANT}
+    lines = ["columns:"] * bool(own) + [f"  {key}: {name}" for key, name in own.items()]
+    if units := [k for k in TIME_COLUMNS if OTHER_UNIT.search(key_of(used.get(k, "")))]:
+        lines += ["seconds_per_unit:   # such as 0.001 for ms", *(f"  {key}:" for key in units)]
+    if constants := [key for key in missing if key not in _NEVER_CONSTANT]:
+        hint = f"   # such as {{food: {LAST_RESPONSE}, probe: 90}}" * (task == "peak")
+        lines.append("constants:   # or name these in `columns`, or take them from `file_name`")
+        lines += [f"  {key}:{hint * (key == 'duration_s')}" for key in constants]
+    return lines

@@ -47,6 +47,8 @@ def _measure(run: Run[MotorParameters]) -> dict[str, ArrayLike]:
     readout = session.train_readout(list(targets), p.noise)
     pens = np.array([session.test_perturbed(readout, k) for k in range(len(PATTERNS))])
     pens, targets = pens[..., drawing], targets[..., drawing]
+    if not p.is_perturbed:
+        pens[:, CONDITIONS.index("perturbed")] = np.nan
     radii = np.sqrt(targets.var(axis=-1).sum(axis=-1))
     distances = np.linalg.norm(pens - targets[:, None, None], axis=-2).mean(axis=-2)
     errors = distances / radii[:, None, None]

@@ -198,6 +198,11 @@ class MotorParameters(InnateParameters):
         return self
 
     @property
+    def is_perturbed(self) -> bool:
+        """Whether the perturbation comes during the trial; a later one would test nothing."""
+        return self.perturbation_start_ms < self.pulse_ms + self.drawing_ms
+
+    @property
     def steps(self) -> int:
         return self.pulse_end_ms + self.drawing_ms
 
