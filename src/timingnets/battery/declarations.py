@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, ValidationInfo
 
 from timingnets import sources
 from timingnets.battery.phenomena import PHENOMENA, PROTOCOL, TASKS
+from timingnets.behaviour.layouts import several
 from timingnets.behaviour.source import DataSource
 from timingnets.fitting.parameters import named_dataset
 from timingnets.models.base import Variable
@@ -30,12 +31,8 @@ def _animals(given: Any, info: ValidationInfo) -> Any:
     return named_dataset(given, info)
 
 
-def _listed(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
 Animals = Annotated[DataSource, BeforeValidator(_animals, str | DataSource)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(several)]
 
 
 class BatteryParameters(TrialParameters):

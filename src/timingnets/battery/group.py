@@ -14,7 +14,7 @@ from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import ModelParameters, Pair
 from timingnets.trials.decorators import run_model
 from timingnets.trials.recording import Recording
-from timingnets.trials.session import Session, Trial, food_trial
+from timingnets.trials.session import Session, Trial, food_trial, probe_trial
 
 _RESAMPLES = 200
 
@@ -43,20 +43,19 @@ class Findings:
     def of(cls, sample: xr.Dataset, criteria: Criteria) -> "Findings":
         """Criteria are measured on the mean over `subject`, which is resampled for intervals."""
 
-        def listed(means: xr.Dataset) -> dict[str, Criterion]:
-            return {f"{key}: {c.name}": c for key, own in criteria(means).items() for c in own}
-
         named: dict[str, Criterion] = {}
 
         def statistic(means: xr.Dataset) -> xr.DataArray:
-            named.update(listed(means))
+            for phenomenon, own in criteria(means).items():
+                named.update({f"{phenomenon}: {criterion.name}": criterion for criterion in own})
             values = [criterion.value for criterion in named.values()]
             return xr.DataArray(np.array(values), dims=("criterion", *values[0].dims))
 
         with np.errstate(all="ignore"):
             found: Estimate = bootstrap(sample, statistic, "subject", _RESAMPLES)
-        rows = zip(named.items(), found.value.values, found.low.values, found.high.values)  # noqa: B905
-        return cls({key: (*numbers, c.least, c.most) for (key, c), *numbers in rows})
+        numbers = np.transpose([found.value, found.low, found.high])
+        rows = zip(named.items(), numbers, strict=True)
+        return cls({key: (*own, c.least, c.most) for (key, c), own in rows})
 
 
 class Group:
@@ -94,4 +93,4 @@ class Group:
         return food_trial(self.p.pause, interval, self.p.food_duration)
 
     def probe(self, steps: int, learning: bool = True) -> Trial:
-        return Trial(self.p.pause, steps, ((1, steps),), learning=learning)
+        return probe_trial(self.p.pause, steps, learning)

@@ -13,6 +13,7 @@ import xarray as xr
 
 from timingnets.battery.phenomena import PHENOMENA, PROTOCOL
 from timingnets.errors import InputError
+from timingnets.measures.runs import grid_axes
 
 COLUMNS = (
     "model",
@@ -109,13 +110,13 @@ def battery_table(runs: xr.Dataset | Mapping[str, xr.Dataset]) -> pd.DataFrame:
 def _entrants_of(name: str, runs: xr.Dataset) -> list[Entrant]:
     if "is_applicable" not in runs:
         raise InputError(f"{name} is not an experiment with `protocol: {PROTOCOL}`")
-    axes = runs["is_applicable"].dims[:-2]
+    axes = grid_axes(runs)
     means = runs.compute().mean("replicate", skipna=False)
     chosen = {str(k): v.item() for k, v in runs.coords.items() if not v.ndim}
     fixed: dict[str, Any] = {"model": runs.attrs["model"], **json.loads(runs.attrs["parameters"])}
     found = []
     for labels in product(*(runs[axis].values.tolist() for axis in axes)):
-        point = dict(zip(map(str, axes), labels, strict=True))
+        point = dict(zip(axes, labels, strict=True))
         values = fixed | chosen | point
         key = next((k for k in NAMING if values.get(k, "none") not in _UNNAMED), "")
         rest = {k: v for k, v in point.items() if k not in ("model", key) and v not in _UNNAMED}

@@ -1,21 +1,54 @@
-"""What the texts in a table's cells mean: names, numbers and words."""
+"""A table's column of cells, and what its texts mean: names, numbers and words."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.sessions import tidy_name
-from timingnets.behaviour.sheets import Cells
 from timingnets.errors import InputError
 from timingnets.numerics.arrays import Floats
 
 _NO_VALUE = re.compile(r"(?i)nan|n/?a|null|-?inf(inity)?|#.*[!?]|#n/a")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _GROUPING = re.compile(r"(?<=\d)[\xa0\u202f](?=\d{3})")  # thousands, as French Excel parts them
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column, as its distinct texts: there are few, so cleaning them costs little."""
+
+    place: str
+    name: str
+    texts: list[str]
+    codes: np.ndarray
+    lines: np.ndarray
+
+    def refuse(self, wrong: ArrayLike, cause: str) -> None:
+        """`wrong` says which of `texts` are."""
+        if np.any(wrong) and len(rows := np.flatnonzero(np.asarray(wrong)[self.codes])):
+            text = self.texts[self.codes[rows[0]]]
+            shown = repr(text[:60]) if text else "empty"
+            raise InputError(f"{self.place}:{self.lines[rows[0]]}: {self.name} is {shown}; {cause}")
+
+    def changed(self, change: Callable[[str], str]) -> "Cells":
+        return replace(self, texts=list(map(change, self.texts)))
+
+    def where(self, test: Callable[[str], Any]) -> np.ndarray:
+        return np.array([bool(test(text)) for text in self.texts], bool)
+
+    def take(self, rows: np.ndarray) -> "Cells":
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        texts = [self.texts[code] for code in used.tolist()]
+        return replace(self, texts=texts, codes=codes, lines=self.lines[rows])
+
+    def values(self) -> np.ndarray:
+        return np.take(np.array(self.texts, object), self.codes)
 
 
 def labels(cells: Cells) -> Cells:

@@ -3,7 +3,7 @@
 import pandas as pd
 import xarray as xr
 
-from timingnets.behaviour.form import by_trial
+from timingnets.behaviour.form import by_trial, keys_of
 from timingnets.measures.bisection import bisection_point, difference_limen, weber_fraction
 
 
@@ -29,5 +29,4 @@ def switch_times(trials: pd.DataFrame) -> pd.DataFrame:
     times, side = trials["time_s"].reset_index(drop=True), trials["side"].to_numpy()
     began = times.where(side == "short").groupby(position).transform("min")
     switches = times.where((side == "long") & (times > began)).groupby(position).min()
-    table = firsts[["subject", "session", "trial", "interval_s"]].reset_index(drop=True)
-    return table.assign(switch_time=switches)
+    return keys_of(firsts).assign(switch_time=switches)

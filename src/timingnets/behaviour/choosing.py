@@ -60,7 +60,7 @@ def _among(table: pd.DataFrame, column: str, names: Sequence[str], place: str) -
 
 
 def _of_sessions(table: pd.DataFrame, selection: Selection, place: str) -> pd.Series:
-    wanted = of_subjects(table, Selection(), place)
+    wanted = pd.Series(True, table.index)
     if selection.sessions:
         wanted &= _named(table, selection.sessions, f"{place}.sessions")
     if selection.without_sessions:
@@ -126,10 +126,10 @@ def groups_of(
     table: pd.DataFrame, groups: Mapping[str, Sequence[str]], selection: Selection
 ) -> pd.Series:
     found: dict[str, str] = {}
+    # A listed subject that is not in the table is a slip, unless `select` may have left it out.
+    has_everyone = not any(selection.model_dump().values())
     for group, subjects in groups.items():
-        if not any(
-            selection.model_dump().values()
-        ):  # or else a listed subject may have been left out
+        if has_everyone:
             _among(table, "subject", subjects, f"group.{group}")
         for subject in map(tidy_name, subjects):
             if found.setdefault(subject, group) != group:

@@ -74,8 +74,6 @@ def recordings(path: Path, options: Reading, notes: Notes) -> Iterator[Recording
 def _find(
     options: Reading, place: str, text: str, given: Mapping[str, Any]
 ) -> tuple[Sheet, dict[str, int]]:
-    if not text or text.isspace():
-        raise NoTableError(f"{place}: the file is empty")
     own = options.own_names
     wanted = ["time", "code", "subject", *["session"] * ("date" not in {*own, *given}), *own]
     names = {key: own.get(key, key) for key in wanted if key not in given}

@@ -152,7 +152,7 @@ class _Cutter:
             if codes.food:
                 got = fed and span.food is not None
                 trial["food_s"] = self._seconds(ticks[span.food] - onset) if got else np.nan
-            self.rows.append(trial | {key: all[span.start] for key, all in events.labels.items()})
+            self.rows.append(trial | {k: texts[span.start] for k, texts in events.labels.items()})
             self.notes.unusual["trials cut short by the session's end"] += span.cut_short
             ended = self._seconds(onset) + duration
         self.notes.left_out["responses between trials"] += len(responses) - used
@@ -207,18 +207,27 @@ class _Cutter:
 
     def check_codes(self, first: Recording) -> None:
         """Refuse codes that were mistyped or forgotten, and count the events that were not used."""
-        codes, seen = self.codes, self.seen
+        codes = self.codes
         listed = {*codes.response, *codes.starts, *codes.food, *codes.trial_end}
-        others = {code: count for code, count in seen.most_common() if code not in listed}
-        unlisted = f"; the codes that are not listed are {', '.join(list(others)[:30])}" * bool(
-            others
-        )
-        absent = [code for code in codes.starts if not seen[code]]
+        others = {code: count for code, count in self.seen.most_common() if code not in listed}
+        self._check_starts(others)
+        self._check_ends(first, others)
+        self._check_responses_and_food(first, others)
+        if not self.rows:
+            raise first.error("no trial has any length")
+        self.notes.left_out["trial ends that nothing started"] += len(self.unstarted)
+        self.notes.left_out.update({f"events with code {c}": n for c, n in others.items()})
+
+    def _check_starts(self, others: dict[str, int]) -> None:
+        absent = [code for code in self.codes.starts if not self.seen[code]]
         # With two components a code may rightly be absent, and a session may open with an end.
-        if absent and len(self.unstarted) > (not others):
+        if absent and len(self.unstarted) > (0 if others else 1):
             recording, line = self.unstarted[0]
             cause = f"a trial ends that nothing started, and the start code {', '.join(absent)}"
-            raise recording.error(f"{cause} never occurs{unlisted}", line)
+            raise recording.error(f"{cause} never occurs{_unlisted(others)}", line)
+
+    def _check_ends(self, first: Recording, others: dict[str, int]) -> None:
+        codes, seen = self.codes, self.seen
         if not (codes.trial_end or codes.ends_at_next_start):
             starts = [seen[code] for code in codes.starts]
             for code, count in others.items():
@@ -231,6 +240,9 @@ class _Cutter:
                 cause = "is a code missing from `trial_end`? If not, set `ends_at_next_start`"
                 raise InputError(f"{faults[0]}; {cause}")
             self.notes.unusual["trials with no end code"] += len(faults)
+
+    def _check_responses_and_food(self, first: Recording, others: dict[str, int]) -> None:
+        codes, seen = self.codes, self.seen
         answered = {self.rows[own[0]]["start_code"] for own in self.owners if len(own)}
         # One lever's code is wrong if no trial of its component has any response.
         silent = any(seen[code] >= FEW and code not in answered for code in codes.starts)
@@ -239,9 +251,9 @@ class _Cutter:
             absent = [code for code in given if not seen[code]]
             slip = role == "response" and silent and others
             if absent and (slip or (needed and len(absent) == len(given))):
-                cause = f"no event has the {role} code {' or '.join(absent)}{unlisted}"
+                cause = f"no event has the {role} code {' or '.join(absent)}{_unlisted(others)}"
                 raise InputError(f"{first.fields['file']}: {cause}")
-        if not self.rows:
-            raise first.error("no trial has any length")
-        self.notes.left_out["trial ends that nothing started"] += len(self.unstarted)
-        self.notes.left_out.update({f"events with code {c}": n for c, n in others.items()})
+
+
+def _unlisted(others: dict[str, int]) -> str:
+    return f"; the codes that are not listed are {', '.join(list(others)[:30])}" if others else ""

@@ -113,6 +113,11 @@ def by_trial(trials: pd.DataFrame) -> tuple[pd.DataFrame, NDArray[np.int64]]:
     return heads[is_first], position.repeat(np.diff(np.flatnonzero(changes), append=len(trials)))
 
 
+def keys_of(firsts: pd.DataFrame) -> pd.DataFrame:
+    """The columns that open a table with a measure of each trial."""
+    return firsts[[*TRIAL_KEY, "interval_s"]].reset_index(drop=True)
+
+
 def counts_text(counts: dict[str, int], most: int = 6) -> str:
     """The largest counts in words, and the sum of the rest."""
     ranked = Counter(counts).most_common()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from timingnets.behaviour.form import MAX_SECONDS, by_trial
+from timingnets.behaviour.form import MAX_SECONDS, by_trial, keys_of
 from timingnets.errors import InputError, unknown
 from timingnets.measures import break_point
 from timingnets.measures.bins import BINS_PER_INTERVAL, bin_centres
@@ -15,6 +15,7 @@ from timingnets.measures.starts_stops import starts_stops_at_responses
 from timingnets.numerics.arrays import Floats, Integers
 
 MAX_BINS = 50_000_000  # of all curves together
+SHORTEST_PROBE = 2  # intervals; a shorter one may end before its run of responses does
 _RATE = {"long_name": "response rate", "units": "1/min"}
 _NUDGE = 1e-9  # in bins: 0.3 / 0.1 falls just short of 3
 
@@ -69,10 +70,11 @@ def single_trials(trials: pd.DataFrame) -> pd.DataFrame:
     They are NaN for a probe with under 10 responses, or shorter than twice its interval.
     """
     probes = _of_type(trials, "probe")
-    kept = probes["time_s"].notna() & (probes["duration_s"] >= 2 * probes["interval_s"])
+    whole = probes["duration_s"] >= SHORTEST_PROBE * probes["interval_s"]
+    kept = probes["time_s"].notna() & whole
     firsts, times, counts = _responses(probes, kept)
     runs = starts_stops_at_responses(times, counts, firsts["duration_s"].to_numpy())
-    return _keys(firsts).assign(**{str(name): run.values for name, run in runs.items()})
+    return keys_of(firsts).assign(**{str(name): run.values for name, run in runs.items()})
 
 
 def break_points(trials: pd.DataFrame) -> pd.DataFrame:
@@ -85,7 +87,7 @@ def break_points(trials: pd.DataFrame) -> pd.DataFrame:
     kept = (fed["time_s"] <= fed["interval_s"]) & (fed["duration_s"] >= fed["interval_s"])
     firsts, times, counts = _responses(fed, kept)
     points = break_point.break_points(times, counts, firsts["interval_s"].to_numpy())
-    return _keys(firsts).assign(break_point=points)
+    return keys_of(firsts).assign(break_point=points)
 
 
 def _of_type(trials: pd.DataFrame, trial_type: str) -> pd.DataFrame:
@@ -101,10 +103,6 @@ def _responses(trials: pd.DataFrame, kept: pd.Series) -> tuple[pd.DataFrame, Flo
     if (np.diff(owners * 2 * MAX_SECONDS + times) < 0).any():  # the readers' rows are in order
         times = times[np.lexsort((times, owners))]
     return firsts, times, np.bincount(owners, minlength=len(firsts))
-
-
-def _keys(firsts: pd.DataFrame) -> pd.DataFrame:
-    return firsts[["subject", "session", "trial", "interval_s"]].reset_index(drop=True)
 
 
 def _distinct(column: pd.Series) -> np.ndarray:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pydantic import ValidationError
 
 from timingnets.behaviour import event_tables, events, medpc, table
 from timingnets.behaviour.checks import (
@@ -18,15 +19,10 @@ from timingnets.behaviour.checks import (
 )
 from timingnets.behaviour.choosing import labelled
 from timingnets.behaviour.form import Notes, as_rows
+from timingnets.behaviour.frames import is_frame, options_of_frame, saved
 from timingnets.behaviour.layouts import several
 from timingnets.behaviour.patterns import files_of
-from timingnets.behaviour.source import (
-    Reading,
-    checked_options,
-    is_frame,
-    options_of_frame,
-    saved,
-)
+from timingnets.behaviour.source import Reading
 from timingnets.errors import InputError
 from timingnets.garbage import collection_paused
 
@@ -46,7 +42,7 @@ def read_table(path: Files | pd.DataFrame, **options: Any) -> pd.DataFrame:
     """
     if is_frame(path):
         path, options = saved(path), options_of_frame(path, options)
-    reading = checked_options(Reading, options)
+    reading = _checked(options)
     try:
         paths = files_of(several(path), [Path()])
     except ValueError as error:
@@ -83,6 +79,18 @@ def read_events(path: Files | pd.DataFrame, **options: Any) -> pd.DataFrame:
 def _nested(options: dict[str, Any], key: str) -> dict[str, Any]:
     outer = {name: value for name, value in options.items() if name in Reading.model_fields}
     return {key: {name: value for name, value in options.items() if name not in outer}} | outer
+
+
+def _checked(options: dict[str, Any]) -> Reading:
+    """A fault is named by its keyword argument, as it was before `_nested`."""
+    try:
+        return Reading.model_validate(options)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = fault.get("ctx", {}).get("error", fault["msg"])
+        keys = [*map(str, fault["loc"]), *filter(None, [getattr(cause, "key", None)])]
+        place = ".".join(keys).removeprefix("medpc.").removeprefix("events.")
+        raise InputError(f"{place or 'options'}: {cause}") from None
 
 
 @collection_paused()

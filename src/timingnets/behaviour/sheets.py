@@ -13,8 +13,8 @@ from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
+from timingnets.behaviour.cells import Cells
 from timingnets.behaviour.form import Notes
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.source import Reading
@@ -28,38 +28,6 @@ _TITLE_LINES = 100
 _ROWS_AT_ONCE = 200_000
 _MAX_WORKBOOK_BYTES = 200_000_000
 _TOO_MANY_CELLS = "the row has more cells than the header"
-
-
-@dataclass(frozen=True)
-class Cells:
-    """One column, as its distinct texts: there are few, so cleaning them costs little."""
-
-    place: str
-    name: str
-    texts: list[str]
-    codes: np.ndarray
-    lines: np.ndarray
-
-    def refuse(self, wrong: ArrayLike, cause: str) -> None:
-        """`wrong` says which of `texts` are."""
-        if np.any(wrong) and len(rows := np.flatnonzero(np.asarray(wrong)[self.codes])):
-            text = self.texts[self.codes[rows[0]]]
-            shown = repr(text[:60]) if text else "empty"
-            raise InputError(f"{self.place}:{self.lines[rows[0]]}: {self.name} is {shown}; {cause}")
-
-    def changed(self, change: Callable[[str], str]) -> "Cells":
-        return replace(self, texts=list(map(change, self.texts)))
-
-    def where(self, test: Callable[[str], Any]) -> np.ndarray:
-        return np.array([bool(test(text)) for text in self.texts], bool)
-
-    def take(self, rows: np.ndarray) -> "Cells":
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        texts = [self.texts[code] for code in used.tolist()]
-        return replace(self, texts=texts, codes=codes, lines=self.lines[rows])
-
-    def values(self) -> np.ndarray:
-        return np.take(np.array(self.texts, object), self.codes)
 
 
 @dataclass(frozen=True)
@@ -146,7 +114,7 @@ def split_line(line: str, separator: str) -> list[str]:
 def find_header(place: str, text: str, names: Sequence[str]) -> Sheet:
     """The line near the top, and the separator, that give most of these columns."""
     if text.isspace() or not text:
-        raise InputError(f"{place}: the file is empty")
+        raise NoTableError(f"{place}: the file is empty")
     wanted = set(map(key_of, names))
     sheets = [
         Sheet(place, text, start, number, separator, split_line(line, separator))
@@ -213,7 +181,7 @@ def chunks(
         filters.append((_column(sheet, name), among, f"rows with another {name}"))
     any_rows = False
     for columns in all_cells(sheet):
-        kept = np.any([cells.where(bool)[cells.codes] for cells in columns], axis=0)
+        kept = filled_rows(columns)
         if sheet.has_header:  # pasting files together repeats it
             again = [_is(columns[at], sheet.header[at].strip()) for at in places.values()]
             kept &= ~np.all(again, axis=0)
@@ -234,6 +202,10 @@ def chunks(
         yield found
     if not any_rows:
         raise sheet.error("there are no rows under the header")
+
+
+def filled_rows(columns: Sequence[Cells]) -> np.ndarray:
+    return np.asarray(np.any([cells.where(bool)[cells.codes] for cells in columns], axis=0))
 
 
 def _is_among(words: set[str], text: str) -> bool:

@@ -1,21 +1,18 @@
 """An entry of the config's `datasets` section. Planning reads this, so it stays light."""
 
 import datetime
-import hashlib
-import tempfile
-from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     BeforeValidator,
     Field,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
+from timingnets.behaviour.frames import is_frame, options_of_frame, saved
 from timingnets.behaviour.layouts import (
     Column,
     EventTable,
@@ -41,8 +38,6 @@ TIME_COLUMNS: tuple[str, ...] = get_args(TimeColumn)
 SUMMARY_SUFFIX = ".json"
 _FOR_TABLES = ("trial_types", "sides", "seconds_per_unit", "time_lists")
 _FOR_SHEETS = ("decimal", "sheets", "sheet_name_is", "skip_rows_without")
-
-Options = TypeVar("Options", bound=Settings)
 
 
 def _day(given: Any) -> Any:
@@ -273,43 +268,3 @@ class DataSource(Reading):
     @property
     def is_summary(self) -> bool:
         return any(file.name.lower().endswith(SUMMARY_SUFFIX) for file in self.file)
-
-
-def is_frame(given: Any) -> bool:
-    return hasattr(given, "to_csv") and hasattr(given, "columns")
-
-
-def options_of_frame(frame: Any, given: dict[str, Any]) -> dict[str, Any]:
-    """The options that read a reader's own DataFrame back as it is, under those `given`."""
-    if given.get("events"):
-        return given
-    own = {key: key for key in ("group", "condition") if key in frame.columns}
-    if "trial_type" not in frame.columns and {"long", "side"} & set(frame.columns):
-        own["task"] = "bisection" if "long" in frame.columns else "switch"
-    return own | given
-
-
-@cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="timingnets-")  # removed when Python exits
-
-
-def saved(frame: Any) -> Path:
-    """A DataFrame as a file, so that it is checked, hashed and sent to workers as files are."""
-    text = frame.to_csv(index=any(frame.index.names)).encode()
-    path = Path(_scratch().name, hashlib.sha256(text).hexdigest()[:16], "DataFrame")
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(text)
-    return path
-
-
-def checked_options(kind: type[Options], given: dict[str, Any]) -> Options:
-    """A reader's keyword arguments, which are those of its entry in the config."""
-    try:
-        return kind.model_validate(given)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = fault.get("ctx", {}).get("error", fault["msg"])
-        keys = [*map(str, fault["loc"]), *filter(None, [getattr(cause, "key", None)])]
-        place = ".".join(keys).removeprefix("medpc.").removeprefix("events.")
-        raise InputError(f"{place or 'options'}: {cause}") from None

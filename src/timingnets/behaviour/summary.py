@@ -16,11 +16,11 @@ from timingnets.measures.comparison import (
     measure_table,
     peak_measures,
 )
+from timingnets.measures.gaussian_ramp import HALF_HEIGHT_WIDTH
 from timingnets.measures.starts_stops import run_statistics
 
 COUNTS = {"probe": "probes", "food": "food_trials"}
 PARTS = 8
-_WIDTH_IN_SDS = np.sqrt(8 * np.log(2))
 
 
 def summarise(trials: pd.DataFrame) -> xr.Dataset:
@@ -59,7 +59,7 @@ def _peak_summary(trials: pd.DataFrame) -> xr.Dataset:
     if not summary["probes"].any():
         return summary
     summary = summary.assign(peak_measures(summary["rate"]))
-    return summary.assign(cv=summary["width"] / _WIDTH_IN_SDS / summary["peak_time"])
+    return summary.assign(cv=summary["width"] / HALF_HEIGHT_WIDTH / summary["peak_time"])
 
 
 def in_parts(trials: pd.DataFrame, like: xr.Dataset) -> xr.Dataset:

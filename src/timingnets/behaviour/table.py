@@ -10,13 +10,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from timingnets.behaviour.cells import distinct_rows, labels, meanings, real_numbers, whole_numbers
+from timingnets.behaviour.cells import (
+    Cells,
+    distinct_rows,
+    labels,
+    meanings,
+    real_numbers,
+    whole_numbers,
+)
 from timingnets.behaviour.checks import TRIAL, check_lengths
 from timingnets.behaviour.choosing import chosen
 from timingnets.behaviour.form import TRIAL_KEY, Notes, Trials, refuse
 from timingnets.behaviour.sheets import (
-    Cells,
-    NoTableError,
     Sheet,
     chunks,
     find_header,
@@ -116,8 +121,6 @@ def _parts(path: Path, options: Reading, notes: Notes) -> Iterator[Trials]:
 def _find(
     options: Reading, place: str, text: str, given: Mapping[str, Any]
 ) -> tuple[Sheet, dict[str, int]]:
-    if not text or text.isspace():
-        raise NoTableError(f"{place}: the file is empty")
     optional = [*_OPTIONAL[options.task], *["date"] * options.uses_dates]
     if "date" in options.own_names or "date" in given:
         optional.append("session")

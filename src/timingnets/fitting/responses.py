@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
+from timingnets.behaviour.rates import SHORTEST_PROBE
 from timingnets.fitting.sessions import Sitting
 from timingnets.measures.bins import known_mean
 from timingnets.measures.break_point import break_points
@@ -66,7 +67,7 @@ def _measured(runs: Sequence[Responses], probed: bool) -> dict[str, Floats]:
         for name in ("times", "counts", "durations")
     )
     intervals = interval.repeat(sizes)
-    long_enough = durations >= intervals * (1 + probed) - 1e-9
+    long_enough = durations >= intervals * (SHORTEST_PROBE if probed else 1) - 1e-9
 
     def padded(values: Floats) -> Floats:
         table = np.full((len(runs), sizes.max()), np.nan)

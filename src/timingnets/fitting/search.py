@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import least_squares, minimize
+from scipy.stats import qmc
 
 from timingnets.errors import InputError
 from timingnets.fitting.losses import Loss
@@ -34,10 +35,10 @@ class Search:
         self.tried = self.observe(self.points, replay.subjects) if self.names else []
 
     def spread(self, count: int, purpose: str) -> Floats:
-        """A Latin hypercube: each range is covered evenly."""
-        random = self.replay.run.random(purpose)
-        places = random.permuted(np.tile(np.arange(count), (len(self.names), 1)), axis=1).T
-        points: Floats = (places + 0.5) / count
+        """Points that cover each range evenly."""
+        sampler = qmc.LatinHypercube(len(self.names), scramble=False)
+        sampler.rng = self.replay.run.random(purpose)  # as an argument, it would only seed another
+        points: Floats = sampler.random(count)
         return points
 
     def values(self, point: Floats) -> dict[str, float]:

@@ -15,7 +15,7 @@ from timingnets.fitting.parameters import ReplayParameters
 from timingnets.measures.bins import BINS_PER_INTERVAL
 from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats, Integers
-from timingnets.trials.session import UNRECORDED, Session, Trial, food_trial
+from timingnets.trials.session import UNRECORDED, Session, Trial, food_trial, probe_trial
 
 _FEWEST_STEPS, _MOST_STEPS = 3, 100_000  # in an interval
 
@@ -102,7 +102,7 @@ def _session(
 
     is_probe, food = (trials["trial_type"] == "probe").to_numpy(), steps("food_s").clip(1)
     fed = ~np.isnan(food) & ~is_probe
-    # A trial's kind is the step of its food, or less its length if it has none.
+    # A trial's kind is the step of its food, or minus its length if it has none.
     kinds = np.where(fed, food if p.own_food_times else interval, -steps("duration_s").clip(1))
     pauses, measured = steps("pause_s"), is_probe == probed
     if p.condition is not None:
@@ -133,6 +133,4 @@ def _in_steps(interval_s: float, p: ReplayParameters) -> int:
 
 
 def _trial(p: ReplayParameters, kind: int) -> Trial:
-    if kind < 0:
-        return Trial(p.pause, -kind, marker=((1, -kind),))
-    return food_trial(p.pause, kind, p.food_duration)
+    return food_trial(p.pause, kind, p.food_duration) if kind > 0 else probe_trial(p.pause, -kind)

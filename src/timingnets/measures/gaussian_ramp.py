@@ -17,7 +17,7 @@ from timingnets.numerics.arrays import Floats
 _NAMES = ("peak_time", "width", "height", "level", "slope")
 _SIGNIFICANCE = 1e-5  # strict, since the width is chosen too, and counts are skewed
 _LEAST_DROP = 0.15  # from the peak to each flank, as a share of the Gaussian's height
-_HALF_HEIGHT_WIDTH = np.sqrt(8 * np.log(2))
+HALF_HEIGHT_WIDTH = np.sqrt(8 * np.log(2))
 
 
 def gaussian_ramp(curve: xr.DataArray, dim: str) -> xr.Dataset:
@@ -66,7 +66,7 @@ def _fit(times: Floats, values: Floats) -> Floats:
     start = grid[(misfit(grid)[0] ** 2).sum(-1).argmin()]
     with np.errstate(all="ignore"):
         shape = leastsq(lambda shape: misfit(shape)[0], start, full_output=True)[0]
-        (residuals, height), width = misfit(shape), _HALF_HEIGHT_WIDTH * np.exp(shape[1])
+        (residuals, height), width = misfit(shape), HALF_HEIGHT_WIDTH * np.exp(shape[1])
     if not (height > 1e-9 and 0 < shape[0] < 1 and np.diff(t).min() <= width < 1):
         return nothing
     if not _stands_out(rest, residuals) or not _drop(t, y, shape) >= _LEAST_DROP * height:

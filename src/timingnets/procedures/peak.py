@@ -13,7 +13,7 @@ from timingnets.procedures.declarations import PEAK
 from timingnets.procedures.parameters import PeakParameters, ProbeParameters, TrainingParameters
 from timingnets.trials.decorators import Plan, procedure
 from timingnets.trials.recording import Recording
-from timingnets.trials.session import UNRECORDED, Session, Trial, food_trial
+from timingnets.trials.session import UNRECORDED, Session, Trial, food_trial, probe_trial
 
 # A trial's type, and the row that records the late probes that follow that type.
 FOOD_TRIAL, PROBE = 0, 1
@@ -31,7 +31,7 @@ def peak(run: Run[PeakParameters]) -> Plan:
 def trial_types(p: ProbeParameters) -> tuple[Trial, Trial]:
     return (
         food_trial(p.pause, p.interval, p.food_duration),
-        Trial(p.pause, p.probe_steps, marker=((1, p.probe_steps),), learning=p.learn_in_probes),
+        probe_trial(p.pause, p.probe_steps, p.learn_in_probes),
     )
 
 

@@ -186,6 +186,11 @@ def food_trial(pause: int, interval: int, food_duration: int, cue: int = 1) -> T
     return Trial(pause, end, marker=((1, end),), food=((interval, end),), cue=cue)
 
 
+def probe_trial(pause: int, steps: int, learning: bool = True) -> Trial:
+    """The marker stays on throughout, and no food comes."""
+    return Trial(pause, steps, marker=((1, steps),), learning=learning)
+
+
 def choice_trial(pause: int, choice: Choice, food_duration: int, learning: bool = True) -> Trial:
     """The marker stays on through the choice, and through the time of any food that follows it."""
     end = choice.step + food_duration

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from timingnets.behaviour.event_tables import headerless
 from timingnets.behaviour.inspection.wording import MOST_CODES, ROLES, as_yaml, counted, listed
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.patterns import natural_key
-from timingnets.behaviour.sheets import Sheet, all_cells, find_header, key_of
+from timingnets.behaviour.sheets import Sheet, all_cells, filled_rows, find_header, key_of
 from timingnets.behaviour.source import COLUMNS, TIME_COLUMNS
 from timingnets.behaviour.table import LAST_RESPONSE, OTHER_UNIT
 
@@ -58,7 +59,7 @@ class Table:
 
     def add(self, sheet: Sheet) -> None:
         for columns in all_cells(sheet):
-            kept = np.any([cells.where(bool)[cells.codes] for cells in columns], axis=0)
+            kept = filled_rows(columns)
             kept &= (columns[0].lines > sheet.first_line) | (not self.has_header)
             self.rows += int(kept.sum())
             for name, place in self.places.items():
@@ -83,22 +84,14 @@ class Table:
         return lines, self._entry(guessed)
 
     def _guessed(self) -> dict[str, str]:
+        """A name that is one of a column's words comes before any that only contains one."""
         guessed: dict[str, str] = {}
-        for exact in True, False:
-            for column, words in _GUESSES.items():
-                for word in words.split():
-                    for name in self.places:
-                        key = key_of(name)
-                        fits = (
-                            key == word
-                            if exact
-                            else word not in _TOO_SHORT and f"_{word}_" in f"_{key}_"
-                        )
-                        few = len(self.counts[name].keys() - {""}) <= 2
-                        if column in ("long", "side") and not few:
-                            continue
-                        if fits and column not in guessed and name not in guessed.values():
-                            guessed[column] = name
+        for fits, (column, words) in product((str.__eq__, _contains), _GUESSES.items()):
+            for word, name in product(words.split(), self.places):
+                if column in ("long", "side") and len(self.counts[name].keys() - {""}) > 2:
+                    continue
+                if fits(key_of(name), word) and name not in guessed.values():
+                    guessed.setdefault(column, name)
         return guessed
 
     def _entry(self, guessed: dict[str, str]) -> list[str]:
@@ -154,3 +147,7 @@ def _whereabouts(used: dict[str, str], missing: Sequence[str], task: str) -> lis
         lines.append("constants:   # or name these in `columns`, or take them from `file_name`")
         lines += [f"  {key}:{hint * (key == 'duration_s')}" for key in constants]
     return lines
+
+
+def _contains(key: str, word: str) -> bool:
+    return word not in _TOO_SHORT and f"_{word}_" in f"_{key}_"

@@ -30,8 +30,8 @@ class LearningRate:
     """One cue's η. It knows the signs of that cue's reward signals, and nothing else.
 
     It falls with the cue's age, a count of trials. A long run of one sign shows that the weights
-    are far from rest, and then the age
-    runs backwards (after Kesten 1958, Ann. Math. Stat. 29:41).
+    are far from rest, and then the age runs backwards (after Kesten 1958, Ann. Math.
+    Stat. 29:41).
     """
 
     def __init__(self, p: RewardTiming) -> None:
