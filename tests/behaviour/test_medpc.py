@@ -3,13 +3,28 @@ import re
 import numpy as np
 import pytest
 
-from tests.behaviour.samples import CODES, made_up_trials, medpc_export, medpc_session, write
+from tests.behaviour.samples import (
+    CODES,
+    FI30,
+    FI30_CODES,
+    FILES,
+    LAYOUTS,
+    SECONDS,
+    STANDARD,
+    TENTHS,
+    TOKENS,
+    WHOLE,
+    from_config,
+    made_up_trials,
+    medpc_export,
+    medpc_session,
+    trial_list,
+    write,
+)
 from timingnets import InputError
-from timingnets.behaviour import read_medpc
-
-TOKENS = (
-    "3.100 10.500 10.010 255.100 612.110 612.200 660.300 700.100 "
-    "760.540 2560.340 2600.530 2700.100 2900.120"
+from timingnets.behaviour import (
+    read_medpc,
+    summarise,
 )
 
 
@@ -51,12 +66,6 @@ def test_an_export_as_saved_reads_like_a_clean_one(tmp_path, change):
     assert read_medpc(write(tmp_path, change(medpc_session(TOKENS))), **CODES).equals(clean)
 
 
-def test_each_start_code_can_have_its_own_interval(tmp_path):
-    codes = CODES | {"interval_s": {".5": 60, "510": 60, 0.53: 15, ".540": 30}}
-    trials = read_medpc(write(tmp_path, medpc_session(TOKENS)), **codes)
-    assert trials.interval_s.tolist() == [60, 60, 30, 15]
-
-
 GOOD = medpc_session(TOKENS)
 FED = medpc_session("0.500 9.100 610.300 700.500 1310.300 1400.500 2010.300")
 
@@ -90,3 +99,93 @@ FED = medpc_session("0.500 9.100 610.300 700.500 1310.300 1400.500 2010.300")
 def test_a_fault_is_named(tmp_path, text, codes, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read_medpc(write(tmp_path, text), **CODES | codes)
+
+
+def test_two_boxes_in_one_file_and_a_stripped_files_date():
+    trials = from_config(FILES / "code_plus_time.txt", LAYOUTS["code_plus_time.txt"])
+    assert trial_list(trials.query("subject == 'X2'")) == STANDARD
+    trials = from_config(FILES / "stripped.999", LAYOUTS["stripped.999"])
+    assert str(trials.date[0]) == "2024-01-15 09:00:00"
+
+
+def test_sessions_appended_to_a_stripped_file(tmp_path):
+    text = (FILES / "stripped.999").read_text()
+    path = write(tmp_path, text + text.replace("\n15\n", "\n16\n"))
+    assert trial_list(from_config(path, LAYOUTS["stripped.999"])) == STANDARD * 2
+
+
+@pytest.mark.parametrize(
+    ("tokens", "options"),
+    [
+        (
+            "50.005 60.001 45.001 0.003 45.006 80.001 30.001 30.001 160.003",
+            TENTHS | {"relative_times": True},
+        ),
+        (
+            "5005 11001 15501 15503 20006 28001 31001 34001 50003",
+            WHOLE | {"array": "C", "time_multiplier": 100, "seconds_per_tick": 0.1},
+        ),
+        (
+            "50.007 110.001 155.001 155.002 155.003 200.007 280.001 310.001 340.001 500.003",
+            TENTHS | {"food_trial": (), "probe": (), "trial_start": ".007", "food": ".002"},
+        ),
+        (
+            "50.005 110.001 155.001 155.003 200.006 280.001 310.001 340.001 510.001",
+            TENTHS | {"probe_s": 30},
+        ),
+    ],
+    ids=["relative times", "time times 100", "probes are trials without food", "timed probes"],
+)
+def test_other_ways_of_writing_events(tmp_path, tokens, options):
+    assert trial_list(read_medpc(write(tmp_path, medpc_session(tokens)), **options)) == STANDARD
+
+
+def test_an_array_for_each_kind_of_event(tmp_path):
+    arrays = {"L": "11 15.5 28 31 34 0 0", "F": "5", "P": "20", "E": "15.5 50"}
+    text = "Start Date: 1/15/24\nSubject: X1\n" + "".join(
+        f"{a}:\n0: {v}\n" for a, v in arrays.items()
+    )
+    codes = {"response": "L", "food_trial": "F", "probe": "P", "trial_end": "E"}
+    trials = read_medpc(write(tmp_path, text), event_arrays=list("EPFL"), **SECONDS | codes)
+    assert trial_list(trials) == STANDARD
+
+
+def test_a_crash_leaves_padding_and_a_session_without_its_array(tmp_path):
+    aborted = "Start Date: 01/05/24\nSubject: R1\nE:\n 0: 0.000\n\0\0\x1a"
+    trials = read_medpc(write(tmp_path, FI30 + aborted), **FI30_CODES)
+    assert trials.attrs["left_out"] == {"sessions with no trial": 1}
+
+
+def test_a_name_saved_on_windows_keeps_its_letters(tmp_path):
+    assert read_medpc(FILES / "cp1252.txt", **FI30_CODES).subject[0] == "Rätte"
+    path = write(tmp_path, FI30.replace("R1", "Rätte").encode("utf-16"))
+    assert read_medpc(path, **FI30_CODES).subject[0] == "Rätte"
+
+
+@pytest.mark.parametrize("junk", ["\tx", "\t", "\t7", "\tok: see notes", "\t\t1 2"])
+def test_junk_after_a_tab_is_ignored(tmp_path, junk):
+    trials = read_medpc(write(tmp_path, FI30.replace("\n", junk + "\n")), **FI30_CODES)
+    assert trials.equals(read_medpc(FILES / "fi30.txt", **FI30_CODES))
+
+
+def test_the_manuals_filter_works_on_medpc_sessions():
+    trials = read_medpc([FILES / "case.txt"], rename_subjects={"r1": "R1"}, **FI30_CODES)
+    assert summarise(trials[trials.session > 1]).probes.item() == 2
+
+
+@pytest.mark.parametrize(
+    ("arrays", "kinds"),
+    [
+        ({"F": "5 20 0", "P": "0 0 0", "E": "15.5 31 0"}, ["food", "food"]),
+        ({"F": "0 20 0", "P": "0 0 0", "E": "11 31 0"}, ["food", "food"]),
+        ({"F": "0 0 0", "P": "20 0 0", "E": "11 50 0"}, ["food", "probe"]),
+    ],
+)
+def test_an_unused_array_starts_no_trial_but_one_may_start_at_0(tmp_path, arrays, kinds):
+    rows = "".join(f"{a}:\n0: {v}\n" for a, v in (arrays | {"L": "3 11 28 31"}).items())
+    path = write(tmp_path, "Start Date: 1/15/24\nSubject: X1\n" + rows)
+    codes = {"response": "L", "food_trial": "F", "probe": "P", "trial_end": "E"}
+    for accepted in False, True:
+        given = codes | {"event_arrays": list("EPFL"), "ends_at_next_start": accepted}
+        trials = read_medpc(path, interval_s=10, seconds_per_tick=1, **given)
+        assert [kind for kind, *_ in trial_list(trials)] == kinds

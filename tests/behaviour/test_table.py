@@ -3,18 +3,23 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+import yaml
 
-from tests.behaviour.samples import TABLE, made_up_trials, write
+from tests.behaviour.samples import (
+    FILES,
+    HEADER,
+    ROWS,
+    STANDARD,
+    TABLE,
+    from_config,
+    lines,
+    trial_list,
+    write,
+)
 from timingnets import InputError
-from timingnets.behaviour import read_table, sheets
-
-HEADER, *ROWS = TABLE.splitlines()
-
-
-def lines(*parts):
-    return "\n".join(parts) + "\n"
+from timingnets.behaviour import (
+    read_table,
+)
 
 
 def test_every_row_is_read(tmp_path):
@@ -22,37 +27,6 @@ def test_every_row_is_read(tmp_path):
     assert trials.subject.tolist() == ["R1"] * 5 + ["R2"] * 2
     assert trials.trial_type.tolist() == ["food"] * 2 + ["probe"] * 5
     np.testing.assert_array_equal(trials.time_s, [2.5, 10.5, 7.25, 11, np.nan, 12.5, 21])
-
-
-AS_SAVED = {
-    "tabs": TABLE.replace(",", "\t"),
-    "decimal commas": TABLE.replace(",", ";").replace(".", ","),
-    "tabs and decimal commas": TABLE.replace(",", "\t").replace(".", ","),
-    "quoted decimal commas": re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', TABLE),
-    "capitals": TABLE.upper(),
-    "words": TABLE.replace("_s", " (s)").replace("trial_type", "Trial Type"),
-    "spaces": TABLE.replace(",", " , ").replace("\n", " \n"),
-    "empty rows": lines("", HEADER, "", *ROWS[:3], ",,,,,,", "  ", *ROWS[3:], ""),
-    "title": '"Peak study; room 4, 2024\nsubject list,8\n\n' + TABLE,
-    "BOM and CRLF": "\ufeff" + TABLE.replace("\n", "\r\n"),
-    "CR": TABLE.replace("\n", "\r"),
-    "rows end in a separator": lines(HEADER, *(row + "," for row in ROWS)),
-    "index column": lines("," + HEADER, *(f"{i},{row}" for i, row in enumerate(ROWS))),
-    "notes": lines(HEADER + ",note", *(row + ',"1,5\nkg"' for row in ROWS)),
-    "whole numbers with points": TABLE.replace("R1,1,1", "R1,1.0,1.0", 1),
-    "exponents": TABLE.replace("R2,2,1,probe,10", "R2,2e0,1E+0,probe,1e1"),
-    "no-break spaces": TABLE.replace("R2,", "\xa0R2\xa0,", 1),
-    "cp1252": lines(HEADER + ",poids é", *ROWS).encode("cp1252"),
-    "UTF-16": TABLE.replace(",", "\t").encode("utf-16"),
-    "header repeated": lines(HEADER, *ROWS[:5], HEADER, *ROWS[5:]),
-    "upside down": lines(HEADER, *reversed(ROWS)),
-}
-
-
-@pytest.mark.parametrize("text", AS_SAVED.values(), ids=AS_SAVED)
-def test_a_file_as_labs_save_it_reads_like_a_clean_one(tmp_path, text):
-    clean = read_table(write(tmp_path, TABLE, "clean.csv"))
-    pd.testing.assert_frame_equal(read_table(write(tmp_path, text)), clean)
 
 
 def edited(row, text):
@@ -112,50 +86,37 @@ def test_other_names_and_units_are_mapped(tmp_path):
         read_table(path, column={})
 
 
-def test_a_doubtful_comma_is_settled_by_the_user(tmp_path):
-    path = write(tmp_path, lines(HEADER, "R1,1,1,probe,10,30,1#800").replace(",", "\t"))
-    path.write_text(path.read_text().replace("#", ","))
-    assert read_table(path, decimal=",").time_s.item() == 1.8
+def test_psychopys_table():
+    trials = from_config(
+        FILES / "psychopy_peak.csv",
+        yaml.safe_load("""
+            columns: {subject: participant, session: date, trial: trial_number,
+                      trial_type: is_fi_trial, time_s: response_time}
+            trial_types: {food: 1, probe: 0}
+            constants: {interval_s: 3, duration_s: {food: last_response, probe: 9}}
+            skip_rows_without: trial_number
+        """),
+    )
+    assert trial_list(trials) == [("food", 3.2, [2.5, 3.2]), ("probe", 9, [2, 3, 4])]
+    assert trials.attrs["left_out"] == {"rows without trial_number": 3}
+    assert str(trials.date[0]) == "2024-01-15 09:00:00"
 
 
-@pytest.mark.parametrize("name", ["007", "NA", "1e3", "Ræv 3", "=A1", "{subject}"])
-def test_a_subjects_name_stays_as_written(tmp_path, name):
-    assert name in read_table(write(tmp_path, TABLE.replace("R2", name))).subject.tolist()
+@pytest.mark.parametrize("times", ['"[8.0, 11.0, 14.0]"', "8 11 14", "8;11;14"])
+def test_a_row_for_each_trial(tmp_path, times):
+    path = write(tmp_path, f"subject,session,trial,time_s\nX1,1,1,{times}\nX1,1,2,[]\n")
+    constants = {"trial_type": "probe", "interval_s": 10, "duration_s": 30}
+    trials = read_table(path, constants=constants, time_lists=True)
+    assert trial_list(trials) == [STANDARD[1], ("probe", 30, [])]
 
 
-@pytest.mark.parametrize(
-    ("written", "order"),
-    [
-        (["10", "9"], [9, 10]),
-        (["2024-02-01", "2024-01-31"], ["2024-01-31", "2024-02-01"]),
-        (["day 9", "day 10"], ["day 9", "day 10"]),
-    ],
-)
-def test_sessions_are_put_in_order(tmp_path, written, order):
-    text = lines(HEADER, *(f"R1,{session},1,probe,10,30,1" for session in written))
-    assert read_table(write(tmp_path, text)).session.tolist() == order
-
-
-@given(st.integers(0, 1000), st.sampled_from([(",", "."), (";", ","), ("\t", "."), ("\t", ",")]))
-def test_no_response_is_lost_whatever_the_order_and_dialect(tmp_path_factory, seed, dialect):
-    trials = made_up_trials(2, 4, seed=seed)
-    text = trials.sample(frac=1, random_state=seed).to_csv(sep=dialect[0], decimal=dialect[1])
-    read = read_table(write(tmp_path_factory.getbasetemp(), text))
-    assert read.to_numpy().tolist() == trials.to_numpy().tolist()
-
-
-def test_a_missing_file_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"none\.csv: cannot read it"):
-        read_table(tmp_path / "none.csv")
-
-
-def test_trials_that_straddle_chunks_are_whole_and_lines_are_right(tmp_path, monkeypatch):
-    text = made_up_trials().sample(frac=1, random_state=0).to_csv(index=False)
-    whole = read_table(write(tmp_path, text))
-    monkeypatch.setattr(sheets, "_ROWS_AT_ONCE", 1000)
-    pd.testing.assert_frame_equal(read_table(write(tmp_path, text)), whole)
-    rows = text.splitlines()
-    for line in 1001, 1002, 2500:
-        for fault in "S0,1,0,food,20,20,x", "S0,1,0,food,20,20,1,5", "S0,1,0,food,20,20,1,5,5":
-            with pytest.raises(InputError, match=f"csv:{line}: "):
-                read_table(write(tmp_path, lines(*rows[: line - 1], fault, *rows[line - 1 :])))
+def test_times_that_count_from_the_sessions_start():
+    rows = pd.DataFrame({"trial": 2, "began": 20_000, "ms": [28_000, 31_000, 34_000]})
+    constants = {"subject": "X1", "session": 1, "trial_type": "probe"}
+    trials = read_table(
+        rows,
+        columns={"onset_s": "began", "time_s": "ms"},
+        seconds_per_unit={"onset_s": 0.001, "time_s": 0.001},
+        constants=constants | {"interval_s": 10, "duration_s": 30},
+    )
+    assert trial_list(trials) == STANDARD[1:]

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 import xarray as xr
 
 from timingnets.measures.comparison import superposition
@@ -12,3 +13,10 @@ def test_one_subjects_missing_curve_leaves_the_others_superposition_alone():
     shapes = values[0] / values[0].max(axis=1, keepdims=True)
     alone = [np.sqrt(shapes.var(axis=0).mean()), superposition(rate[1, :, :8]), np.nan]
     np.testing.assert_allclose(superposition(rate), alone)
+
+
+def test_superposition_ignores_height_but_not_shape():
+    coords = {"interval_s": [30.0, 60.0], "relative_time": [0.25, 0.75, 1.25]}
+    assert superposition(xr.DataArray([[1, 2, np.nan], [3, 6, 9]], coords)) == 0
+    apart = xr.DataArray([[0, 2, np.nan], [6, 6, 1]], coords)
+    assert superposition(apart) == pytest.approx(np.sqrt(0.25 / 2))

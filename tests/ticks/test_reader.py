@@ -4,11 +4,15 @@ import random
 import re
 import tracemalloc
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import timingnets
+from tests.models.lens_net.experiments import (
+    MISHAPS,
+)
 from tests.ticks.mutations import SEEDS, WORDS, damaged, examples_or_own_error
 from timingnets import InputError
 from timingnets.ticks import limits, parse_examples, read_examples
@@ -271,3 +275,34 @@ def test_what_is_written_is_read_back(written, gap):
     examples = parse_examples(gap.join(map(str, words)))
     read = [[(e.max_time, list(e.targets[0].values)) for e in ex.events] for ex in examples]
     assert read == written
+
+
+def test_a_file_that_opens_with_its_first_event_count_is_refused_with_what_to_add():
+    with pytest.raises(InputError, match=r"count.ex, line 1, column 1: .* add a ; before it"):
+        read_examples(MISHAPS / "count.ex")
+    mended = parse_examples(";" + (MISHAPS / "count.ex").read_text())
+    assert [len(example.events) for example in mended] == [3, 3]
+    as_lens = read_examples(MISHAPS / "count.ex", as_lens=True)
+    assert [len(example.events) for example in as_lens] == [1, 3]
+
+
+@pytest.mark.parametrize("opening", ["3 name:a", "# a comment\n3", "2 3", "3 freq:2"])
+def test_other_openings_that_would_change_the_first_example_are_refused(opening):
+    with pytest.raises(InputError, match="discards a number that opens the file"):
+        parse_examples(f"{opening} I: 1;")
+
+
+@pytest.mark.parametrize("opening", ["1", "2 1", "7 7;", "7 7 max:2", "7 7 name:a 1"])
+def test_opening_numbers_that_change_nothing_are_discarded(opening):
+    assert len(parse_examples(f"{opening} I: 1;")[0].events) == 1
+
+
+def test_nan_as_a_settings_value_is_read():
+    assert math.isnan(read_examples(MISHAPS / "nan_setting.ex")[1].events[0].default_target)
+
+
+@pytest.mark.parametrize("nan", ["NaN", "nan", " NAN "])
+def test_nan_is_read_in_any_case_in_the_header_and_in_lists(nan):
+    examples = parse_examples(f"min:{nan} defT:{nan};[defI:{nan}];")
+    event = examples[0].events[0]
+    assert np.isnan([examples.times.min_time, event.default_target, event.default_input]).all()

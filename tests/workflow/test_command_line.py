@@ -8,7 +8,7 @@ from tests.workflow.project import ROOT, jobs_in
 from timingnets import __version__
 from timingnets.cli import main
 
-NEEDS_DATA = ROOT / "config/examples/medpc-fit.yaml"  # tests/behaviour runs it
+NEEDS_DATA = ROOT / "config/examples/medpc-fit.yaml"  # test_own_data.py runs it
 
 
 def printed(capsys, *arguments):

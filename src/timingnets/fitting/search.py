@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import least_squares, minimize
-from scipy.stats import qmc
 
 from timingnets.errors import InputError
 from timingnets.fitting.losses import Loss
@@ -31,11 +30,14 @@ class Search:
         self.replay, p = replay, replay.run.parameters
         self.names, self.loss = sorted(p.ranges), Loss(p.loss)
         self.low, self.high = np.array([p.ranges[name] for name in self.names]).reshape(-1, 2).T
-        self.points = self.spread(p.candidates, "candidates")
-        self.tried = self.observe(self.points, replay.subjects) if self.names else []
+        if self.names:
+            self.points = self.spread(p.candidates, "candidates")
+            self.tried = self.observe(self.points, replay.subjects)
 
     def spread(self, count: int, purpose: str) -> Floats:
         """Points that cover each range evenly."""
+        from scipy.stats import qmc  # slow to import, and a replay alone does not need it
+
         sampler = qmc.LatinHypercube(len(self.names), scramble=False)
         sampler.rng = self.replay.run.random(purpose)  # as an argument, it would only seed another
         points: Floats = sampler.random(count)

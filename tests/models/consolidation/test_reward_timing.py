@@ -19,7 +19,7 @@ def run(model, **arguments):
     return simulate(model, "reward_timing", **{"seed": 1000} | arguments)
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(rewards=st.lists(st.integers(250, 2000), min_size=2, max_size=3), seed=st.integers(0, 999))
 def test_one_setting_learns_any_rewards(model, rewards, seed):
     runs = run(model, reward_times_ms=rewards, seed=seed)

@@ -95,3 +95,12 @@ _EXPERIMENTS["lens_first_pulse"] = _EXPERIMENTS["lens_discrimination"]
 def small(name, **changes):
     protocol, settings = _EXPERIMENTS[name]
     return simulate("lens_net", protocol, **settings | changes)
+
+
+def groups(**changes):
+    return {"groups": [FOLLOWER["groups"][0], FOLLOWER["groups"][1] | changes]}
+
+
+MISHAPS = Path(__file__).parents[2] / "ticks" / "mishaps"
+IN, OUT = {"name": "in", "size": 2, "kind": "input"}, {"name": "out", "size": 1, "kind": "output"}
+NET = {"groups": [IN, OUT], "projections": ["in -> out"]}

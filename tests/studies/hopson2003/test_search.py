@@ -7,7 +7,7 @@ from timingnets.studies.hopson2003.search_goals import GOALS
 
 def test_the_search_improves_on_the_default_and_repeats_exactly():
     first, again = (
-        simulate("timing_net", "search", goal="steady", search_seconds=1, test_nets=16).squeeze()
+        simulate("timing_net", "search", goal="steady", search_seconds=0.5, test_nets=16).squeeze()
         for _ in range(2)
     )
     losses = first.best_loss.values

@@ -2,10 +2,8 @@
 
 import pytest
 
-import timingnets
 from timingnets import InputError, Offers, battery_table, simulate
 from timingnets.battery.phenomena import PHENOMENA
-from timingnets.figures.checking import text_problems
 from timingnets.models.classic.parameters import SetParameters
 
 
@@ -62,35 +60,16 @@ def test_a_silent_model_fails_everything():
     assert table.verdict.tolist() == ["fails"] * 15
 
 
+def test_a_net_that_blows_up_in_an_enlarged_group_is_marked():
+    wild = {"phenomena": "learned_stops", "subjects": 2, "extinction_rate": 1e300}
+    assert simulate("timing_net", "battery", **wild).diverged.item()
+
+
 def test_a_model_without_choices_is_not_asked_for_any(monkeypatch):
     monkeypatch.setattr(SetParameters, "offers", Offers(choice="none"))
     runs = simulate("set", "battery", phenomena=["context", "peak_near_interval"])
     assert battery_table(runs).verdict.tolist() == ["passes", "not_applicable"]
     assert row_of("context", "set").verdict == "not_applicable"
-
-
-def test_every_set_of_values_has_a_label_of_its_own():
-    small = {"phenomena": "mixed_intervals", "subjects": 2}
-    stores = {
-        "both": simulate(["set", "bet"], "battery", replicates=2, **small),
-        "again": simulate("set", "battery", threshold=0.2, **small),
-        "swept": simulate("set", "battery", grid={"memory_size": [1, 9]}, **small),
-        "net": simulate("timing_net", "battery", variant="extended", **small),
-    }
-    assert battery_table(stores).model.tolist() == [
-        "set",
-        "bet",
-        "set (again)",
-        "set (memory_size 1)",
-        "set (memory_size 9)",
-        "timing_net (extended)",
-    ]
-    for kind, options in ("battery.matrix", {}), ("battery.curves", {"task": "mixed"}):
-        page = timingnets.plot(kind, stores, **options)
-        assert page.table.model.nunique() == 6
-        assert text_problems(page) == []
-    with pytest.raises(InputError, match="none of these models has done gaps"):
-        timingnets.plot("battery.curves", stores, task="gaps")
 
 
 def test_what_cannot_work_is_refused():

@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+
+from tests.behaviour.samples import (
+    made_up_trials,
+)
+from tests.fitting.samples import STOP, animals, fit
+from timingnets import InputError, loss
+
+
+@loss()
+def absolute_error(model, animals):
+    return np.nanmean(np.abs(model.mean_curve - animals.mean_curve))
+
+
+@loss()
+def forgets_to_ask(model, animals):
+    return model.measure("stop") - animals.measure("stop")
+
+
+@pytest.mark.parametrize("name", ["mean_curve", "single_trials", "both", "absolute_error"])
+def test_every_loss_finds_a_known_value(name):
+    found = fit(animals([1.8] * 3), search=STOP, loss=name, folds=0)
+    assert found.estimate.item() == pytest.approx(1.8, abs=0.06)
+    assert found.estimate_high.item() - found.estimate_low.item() < 0.3
+    assert not found.not_identifiable.item()
+
+
+def test_a_loss_that_cannot_tell_candidates_apart_is_refused():
+    with pytest.raises(InputError, match="register it with single_trials=True"):
+        fit(made_up_trials(), search=STOP, loss="forgets_to_ask")
