@@ -5,7 +5,7 @@ from timingnets.measures.search_ranges import recovery_score
 
 
 def test_a_parameter_is_recovered_unless_it_hardly_matters():
-    rats = {"file": SUMMARIES / "peak.json", "select": {"subjects": ["M332", "M333", "M334"]}}
+    rats = {"file": SUMMARIES / "peak.json", "select": {"subjects": ["M326", "M327", "M328"]}}
     small = SMALL | {"candidates": 16, "cases": 8, "dataset": rats}
     small |= {"seconds_per_step": 2, "pause": 40, "training_trials": 300, "nodes": "leaky"}
 
