@@ -36,6 +36,13 @@ def test_list_shows_parameters_with_units_and_defaults_and_all_else(capsys):
     assert "did you mean 'timing_net'" in refusal("list", "parameters", "timingnet")
 
 
+def test_list_fits_a_wide_terminal_and_takes_a_procedure(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "160")
+    assert max(map(len, printed(capsys, "list", "parameters", "timing_net").splitlines())) <= 160
+    listed = printed(capsys, "list", "parameters", "gap")
+    assert "gap_length" in listed and "hidden_size" not in listed and "bisection" not in listed
+
+
 def test_init_copies_the_workflow_and_never_overwrites(tmp_path, capsys, monkeypatch):
     main(["init", str(tmp_path / "study")])
     config = tmp_path / "study/config/config.yaml"
@@ -74,7 +81,7 @@ def test_check_and_clean_take_a_study_whose_names_collide_with_the_defaults(
 def test_a_copy_of_the_first_releases_workflow_is_told_its_upgrade_step(project, monkeypatch):
     monkeypatch.chdir(project.folder)
     (project / "workflow/rules/robustness.smk").unlink()
-    assert "make a new copy with `timingnets init DIR`" in refusal("run", "sizes")
+    assert "make a new copy with `timingnets init DIR`" in refusal("run", "-n")
 
 
 def test_run_refuses_what_snakemake_would_choke_on(project, monkeypatch):
@@ -82,10 +89,17 @@ def test_run_refuses_what_snakemake_would_choke_on(project, monkeypatch):
     levels = [f"a{i + 1}: &a{i + 1} [{', '.join([f'*a{i}'] * 9)}]" for i in range(12)]
     project.write("bomb.yaml", "\n".join(["a0: &a0 [x]", *levels]))
     assert "the limit is 500,000" in refusal("run", "--configfile", "bomb.yaml")
-    assert "did you mean 'sizes'" in refusal("run", "size")
+    assert "did you mean 'sizes'" in refusal("run", "size", "-n")
+    assert "did you mean 'sizes'" in project.timingnets("run", "size", fails=True)
     project.write("a.yaml", "seed: 2")
     assert "targets go before" in refusal("run", "--configfile", "a.yaml", "sizes")
     assert "after one" in refusal("run", "--configfile", "a.yaml", "--configfile", "a.yaml")
+
+
+def test_a_failed_run_ends_with_the_cause(project):
+    project.write("bad.yaml", "figures: {nodes: {kind: timing_net.layers, experiment: sizes}}")
+    output = project.timingnets("run", "nodes", "--configfile", "bad.yaml", fails=True)
+    assert output.splitlines()[-1].startswith("Error: figures.nodes:")
 
 
 def test_a_dry_run_counts_runs(project):
@@ -93,7 +107,8 @@ def test_a_dry_run_counts_runs(project):
     assert "2 experiments of 2 would run, with 8 runs" in summary
     assert "1 figure of 1 would be drawn" in summary
     assert len(summary.splitlines()) < 20
-    assert "store-sizes" in jobs_in(project.timingnets("run"))
+    assert "store-sizes" in jobs_in(output := project.timingnets("run"))
+    assert output.endswith("Done. See results/index.html\n")
     assert "No experiment would run" in project.timingnets("run", "-n")
 
 

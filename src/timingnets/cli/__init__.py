@@ -84,7 +84,7 @@ def _parser() -> argparse.ArgumentParser:
     listing = command("list", "Show what there is to run, measure and draw.")
     listing.set_defaults(command="listing")
     listing.add_argument("topic", nargs="?", choices=TOPICS, help="by default, all")
-    listing.add_argument("model", nargs="?", help="show only this model's")
+    listing.add_argument("model", nargs="?", help="show only this model's, or this procedure's")
     overlays(listing, positional=False)
 
     clean = command("clean", "Offer to remove the results that the config no longer uses.")

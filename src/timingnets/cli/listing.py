@@ -4,6 +4,7 @@ import shutil
 import textwrap
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 
 from tabulate import tabulate
 
@@ -11,20 +12,35 @@ from timingnets import registry
 from timingnets.cli import TOPICS
 from timingnets.cli.project import plan_for
 from timingnets.config.loading import Config
-from timingnets.protocols import find_model, model_names
+from timingnets.errors import InputError, unknown
+from timingnets.protocols import model_names
 from timingnets.report import tables
 from timingnets.report.tables import Table
 
-_WIDEST = 40
+_WIDEST = 22
 
 
 def main(arguments: Namespace) -> None:
     config = plan_for(arguments.configfile).config  # first, since its plug-ins add models
-    models = [arguments.model] if arguments.model else list(model_names())
-    find_model(models[0])  # refuses an unknown name, whatever the topic
+    name, procedures = arguments.model, registry.names("procedure")
+    if name and name not in (known := [*model_names(), *procedures]):
+        raise InputError(unknown("model or procedure", name, known))
     for topic in [arguments.topic] if arguments.topic else TOPICS:
-        for table in _tables(topic, models, config):
+        if name in procedures and topic in ("parameters", "measures"):
+            found = _of_procedure(topic, name)
+        else:
+            found = _tables(topic, [name] if name in model_names() else model_names(), config)
+        for table in found:
             print(f"{table.title}\n\n{_laid_out(table)}\n")
+
+
+def _of_procedure(topic: str, name: str) -> Iterator[Table]:
+    """Its own table, and those that all procedures share."""
+    if topic == "parameters":
+        every = list(tables.procedure_parameters())
+    else:
+        every = [tables.curve_measures(), *tables.procedure_variables()]
+    return (t for t in every if "the procedure " not in t.title or name in t.title.split())
 
 
 def _tables(topic: str, models: list[str], config: Config) -> Iterator[Table]:
@@ -66,9 +82,11 @@ def _tables(topic: str, models: list[str], config: Config) -> Iterator[Table]:
 
 
 def _laid_out(table: Table) -> str:
-    """Aligned columns, with the last wrapped to fit a terminal."""
-    columns = list(zip(table.headings, *table.rows, strict=True))
-    widths = [min(_WIDEST, max(map(len, column))) for column in columns[:-1]]
-    room = max(30, shutil.get_terminal_size((300, 0)).columns - sum(widths) - 4 * len(widths))
-    rows = [(*row[:-1], textwrap.fill(row[-1], room)) for row in table.rows]
+    """Aligned columns, with long cells wrapped. The last takes what a terminal has left."""
+    wrap = partial(textwrap.fill, break_long_words=False, break_on_hyphens=False)
+    firsts = [[wrap(cell, _WIDEST) for cell in row[:-1]] for row in table.rows]
+    columns = zip(table.headings[:-1], *firsts, strict=True)
+    used = sum(4 + max(map(len, "\n".join(column).split("\n"))) for column in columns)
+    room = max(30, shutil.get_terminal_size((200, 0)).columns - used)
+    rows = [(*first, wrap(row[-1], room)) for first, row in zip(firsts, table.rows, strict=True)]
     return tabulate(rows, table.headings, "plain", disable_numparse=True)

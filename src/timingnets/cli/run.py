@@ -1,17 +1,18 @@
 """`timingnets run`: check the files that Snakemake would choke on, then hand over to it."""
 
 import io
-import os
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import redirect_stderr
+from contextlib import chdir, redirect_stderr
 from pathlib import Path
 
+from timingnets.cli.outcome import closing_lines
 from timingnets.cli.preview import preview
 from timingnets.cli.project import alone_file, plan_for, root_for, switch_to_own_source
 from timingnets.config.reading import read_layer
-from timingnets.errors import InputError, unknown
-from timingnets.plan.refusals import refuse_second_configfile
+from timingnets.errors import InputError
+from timingnets.plan import refusals
+from timingnets.plan.job import RESULTS
 from timingnets.plan.targets import targets_of
 
 
@@ -24,27 +25,30 @@ def main(arguments: Namespace) -> None:
     switch_to_own_source(folder, ["run", *flags])
     root = root_for(folder).absolute()
     overlays = [Path(path) for path in given.configfile or []]
-    refuse_second_configfile(flags)
+    refusals.refuse_second_configfile(flags)
     for path in overlays:
         if not path.suffix and not path.exists():
             hint = "targets go before --configfile, which takes all that follows it"
             raise InputError(f"{path}: there is no such file; {hint}")
         read_layer(path)
-    names = [name for name in given.targets if name != "all" and "/" not in name]
-    if given.dryrun or names:
-        overlays, before = [path.absolute() for path in overlays], Path.cwd()
-        os.chdir(folder if folder.is_dir() else before)  # where Snakemake will look for input files
-        plan = plan_for(overlays, cli.parse_config(given.config), targets=given.targets)
-        os.chdir(before)
-        for name in set(names) - targets_of(plan).keys():
-            raise InputError(unknown("target", name, targets_of(plan)))
-        if given.dryrun:
-            print(preview(plan, given.targets, folder, given.forceall), flush=True)
-            if not (given.verbose or given.printshellcmds or given.quiet is not None):
-                # Snakemake's own account runs to many screens, and `all` does not silence it.
-                flags = [*flags, "--quiet", "rules", "progress", "host", "reason"]
+    refusals.named_targets[:] = [n for n in given.targets if n != "all" and "/" not in n]
+    if given.dryrun:
+        _preview(given, folder, [path.absolute() for path in overlays])
+        if not (given.verbose or given.printshellcmds or given.quiet is not None):
+            # Snakemake's own account runs to many screens, and `all` does not silence it.
+            flags = [*flags, "--quiet", "rules", "progress", "host", "reason"]
     flags = ["--snakefile", str(root / "Snakefile"), *_with_packaged_profiles(flags, root)]
-    cli.main(flags if _chooses_cores(flags) else ["--cores=all", *flags])
+    with closing_lines(folder / RESULTS):
+        cli.main(flags if _chooses_cores(flags) else ["--cores=all", *flags])
+
+
+def _preview(given: Namespace, folder: Path, overlays: list[Path]) -> None:
+    from snakemake import cli
+
+    with chdir(folder if folder.is_dir() else "."):  # where Snakemake will look for input files
+        plan = plan_for(overlays, cli.parse_config(given.config), targets=given.targets)
+    refusals.refuse_unknown_targets(targets_of(plan))
+    print(preview(plan, given.targets, folder, given.forceall), flush=True)
 
 
 def _with_packaged_profiles(flags: list[str], root: Path) -> Iterator[str]:

@@ -146,6 +146,8 @@ class _Given:
         return ("grid" if name in self.settings.grid else "set", name)
 
     def _blame(self, keys: Keys, cause: str) -> InputError:
+        if len(keys) == 1 and keys[0] in self.settings.set and "(got [" in cause:
+            cause += "; to try several values, put the list under `grid`"
         return self.context.blame((*self._keys_of(keys[0]), *keys[1:]) if keys else (), cause)
 
     def _check(self, kind: type[Any], values: dict[str, Any]) -> Any:
@@ -178,7 +180,8 @@ def _protocols(settings: ExperimentSettings, context: ConfigContext) -> list[Run
         try:
             protocols.append(find_protocol(model, settings.protocol, timers))
         except InputError as error:
-            raise context.blame(keys, str(error)) from None
+            hint = " (your own model's file goes under `plugins`)" if keys == ("model",) else ""
+            raise context.blame(keys, f"{error}{hint}") from None
     return protocols
 
 

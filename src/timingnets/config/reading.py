@@ -72,6 +72,8 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputEr
     line = error.problem_mark.line if error.problem_mark else 0
     faulty = "".join(text.splitlines()[line : line + 1])
     hint = "".join(advice for character, advice in _HINTS.items() if character in faulty)
+    if not hint and "mapping values are not allowed" in str(error.problem):
+        hint = '; check the indent, and put quotes around text that has ": " in it'
     return InputError(f"{path}:{line + 1}: broken YAML: {error.problem}{hint}")
 
 

@@ -1,6 +1,7 @@
 """The shape of a YAML file's own keys and of an experiment, and messages for what does not fit."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
@@ -33,6 +34,13 @@ class Range(Settings):
     stop: Real = Field(description="The last value")
     count: Count = Field(ge=2, le=MAX_POINTS, description="How many values")
     scale: Literal["linear", "log"] = Field("linear", description="How they are spaced")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_step(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "step" in given:
+            raise KeyedError("step", "a range has start, stop and count; give the count of values")
+        return given
 
     @model_validator(mode="after")
     def _spans_something(self) -> Self:
@@ -71,6 +79,17 @@ class ExperimentSettings(Settings):
     )
     replicates: Count = Field(1, ge=1, description="Runs at each point of the grid")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _says_where_keys_go(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key == "procedure":
+                raise KeyedError(key, "a procedure's name goes under `protocol`")
+            if key not in cls.model_fields:
+                cause = unknown("key", key, cls.model_fields)
+                raise KeyedError(key, f"{cause} (a parameter goes under `set` or `grid`)")
+        return given
+
     @property
     def models(self) -> list[str]:
         return self.model if isinstance(self.model, list) else [self.model]
@@ -102,5 +121,6 @@ def _explain(fault: Any) -> tuple[Keys, str]:
     cause = cause.replace("a valid tuple", "a list").replace("Tuple should", "must")
     if isinstance(given, dict):
         return keys, cause
+    given = str(given) if isinstance(given, Path) else given
     shown = "nothing (null)" if given is None else repr(given)
     return keys, f"{cause} (got {shown if len(shown) <= 80 else shown[:77] + '...'})"

@@ -1,8 +1,19 @@
-"""Ways of calling Snakemake that would lose a user's config or results."""
+"""Ways of calling Snakemake that cannot work, or that it would pass over in silence."""
 
+from collections.abc import Collection
 from typing import Any
 
-from timingnets.errors import InputError
+from timingnets.errors import InputError, unknown
+
+# The names that `timingnets run` was given. Snakemake tells its targets only after parsing, and
+# then refuses an unknown one before any rule is asked.
+named_targets: list[str] = []
+
+
+def refuse_unknown_targets(known: Collection[str]) -> None:
+    for name in named_targets:
+        if name not in known:
+            raise InputError(unknown("target", name, known))
 
 
 def refuse_second_configfile(flags: list[str]) -> None:

@@ -13,12 +13,11 @@ from typing import Any
 from timingnets.config.loading import load_config
 from timingnets.errors import InputError, unknown
 from timingnets.garbage import collect_seldom
-from timingnets.plan import launching
+from timingnets.plan import launching, refusals
 from timingnets.plan.activity import announce_run
 from timingnets.plan.job import KEYS, RESULTS, Job
 from timingnets.plan.products import Plan
 from timingnets.plan.receipts import GALLERY_FILES
-from timingnets.plan.refusals import refuse_second_configfile, require_shared_folder
 from timingnets.plan.requests import PACK, Requests, is_small
 from timingnets.plan.robustness import TARGET, studies_asked_for
 from timingnets.plan.state import State, bring_back_from_future
@@ -38,12 +37,15 @@ class Wiring:
         overlays = [] if imported else list(map(Path, workflow.overwrite_configfiles))
         settings = config if imported else workflow.config_settings.config
         with _stopping_plainly():
-            require_shared_folder(workflow.storage_settings)
-            refuse_second_configfile(sys.argv if workflow.is_main_process and not imported else [])
+            refusals.require_shared_folder(workflow.storage_settings)
+            if workflow.is_main_process and not imported:
+                refusals.refuse_second_configfile(sys.argv)
             results = Path(str(workflow.modifier.modify_path(RESULTS)))
             launching.prepare()
             launching.load_while_planning(workflow, root, overlays, results)
             self.plan = Plan(load_config(root, overlays, dict(settings)), results=results)
+            self._targets = targets_of(self.plan)
+            refusals.refuse_unknown_targets(self._targets)
             self._state = State(self.plan, results)
             # A cluster job plans again, and must find the key that it was submitted for.
             if workflow.is_main_process:
@@ -77,7 +79,7 @@ class Wiring:
         return f"{RESULTS}/{KEYS}/{gallery.key_name}" if is_done else None
 
     def targets(self) -> dict[str, list[str]]:
-        return targets_of(self.plan)
+        return self._targets
 
     def key(self, kind: str) -> PerJob:
         def key_file(wildcards: Any) -> str:
