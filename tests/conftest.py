@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Seeded, so that a failure repeats; no deadline, since the first call of a kernel compiles it.
@@ -16,3 +17,11 @@ settings.load_profile("seeded")
 # Tests run side by side, and their jobs import three times slower without bytecode.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture
+def project(tmp_path):
+    from tests.workflow.project import Project  # it loads NumPy, which reads the limit above
+
+    # Every workflow test thus has a space and a quote in its path.
+    return Project(tmp_path / "lab's runs")

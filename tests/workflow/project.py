@@ -41,7 +41,8 @@ class Project:
         self.write("config/config.yaml", study)
 
     def with_own_source(self):
-        ignore = shutil.ignore_patterns("__pycache__")
+        # Bytecode comes too, which saves seconds, but not what another test is still writing.
+        ignore = shutil.ignore_patterns("*.pyc.*")
         shutil.copytree(ROOT / "src", self.folder / "src", ignore=ignore)
         return self
 

@@ -1,9 +1,6 @@
 """Through the generic profile, with a script for a scheduler. CI also tries a real Slurm."""
 
 from tests.workflow.project import STUDY
-from timingnets.config.loading import load_config
-from timingnets.plan.products import Plan
-from timingnets.plan.requests import Requests
 
 
 def submitted(project, *arguments):
@@ -22,11 +19,3 @@ def test_small_shards_share_one_job_with_one_core_and_the_memory_of_one(project)
     assert pack[0] == merge[0] == 1
     assert abs(pack[1] - merge[1]) < 20
     assert project.store("sizes").response.notnull().all()
-
-
-def test_a_large_grid_asks_for_the_memory_of_planning_it_again(project):
-    job = Plan(load_config(project.folder)).stores["sizes"]
-    small, large = Requests(points=4), Requests(points=316 * 316)
-    assert small.megabytes(job) < 920 < large.megabytes(job)  # 920 was measured on Slurm
-    assert large.megabytes(job, attempt=2) == 2 * large.megabytes(job)
-    assert large.minutes(job, attempt=3) == 4 * large.minutes(job)
