@@ -1,8 +1,9 @@
 """Planning, claims and the gallery, for the default study and for ten renamed copies of it.
 
 Planning is timed at full size. Claims and the gallery are timed at the sizes of config/quick.yaml,
-where a claim stays if those sizes still have the runs that it reads. One copy is simulated and
-drawn, and the others get its stores and figures. Every claim of every copy is judged afresh.
+where a claim stays if those sizes still have the experiments that it reads, though about half then
+end early, as `not_judged`, for want of runs. One copy is simulated and drawn, and the others get
+its stores and figures. Every claim of every copy is judged afresh.
 """
 
 import json
@@ -52,7 +53,7 @@ def growth(work: str, once: float, tenfold: float) -> Row:
 
 
 def seconds_of(kind: str, folder: Folder) -> float:
-    return sum(used[0] for job, used in folder.jobs().items() if job.startswith(f"{kind}-"))
+    return sum(used[0] for job, used in folder.jobs().items() if job.split("-")[0] == kind)
 
 
 def write_copies(folder: Folder, config: Config, copies: int) -> None:
