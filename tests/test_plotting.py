@@ -66,3 +66,12 @@ def test_diverged_runs_are_reported_when_there_is_no_small_print():
 def test_a_mean_is_not_runs(runs):
     with pytest.raises(InputError, match="its dimension `replicate`"):
         plot("curves", runs.mean("replicate"))
+
+
+def test_runs_that_a_kind_cannot_draw_are_refused_with_the_cause(runs):
+    with pytest.raises(InputError, match="interval has no values left"):
+        plot("heatmap", runs.isel(interval=[]), measure="width")
+    with pytest.raises(InputError, match="runs along input, which has names"):
+        plot("curves", runs, variable="input_weights", at={"node": 0})
+    with pytest.raises(InputError, match="needs `protocol: acquisition`"):
+        plot("timing_net.acquisition", runs)

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from timingnets.behaviour.source import DataSource
 from timingnets.config.composite import Composite
 from timingnets.config.figure import Contents, FigureSettings, resolve, settings_of
-from timingnets.config.reading import Keys
+from timingnets.config.reading import Keys, as_written
 from timingnets.config.schema import Blame, validated
 from timingnets.config.style import Style
 from timingnets.errors import InputError, unknown
@@ -67,7 +67,7 @@ def plot(kind: str, runs: Runs = None, ax: Axes | None = None, **options: Any) -
             raise blame(("experiment",), unknown("experiment", name, stores))
         return resolve(figure, {name: _contents(stores[name]) for name in figure.experiment}, blame)
 
-    settings = checked("", _as_yaml(options) | {"kind": kind}, _blame)
+    settings = checked("", as_written(options) | {"kind": kind}, _blame)
     drawn = {name: stores[name] for name in settings.experiment}
     if ax is None:
         return page_of(settings, drawn, datasets)
@@ -83,15 +83,6 @@ def plot(kind: str, runs: Runs = None, ax: Axes | None = None, **options: Any) -
 
 def _blame(keys: Keys, cause: str) -> InputError:
     return InputError(": ".join(filter(None, (".".join(keys), cause))))
-
-
-def _as_yaml(value: Any) -> Any:
-    """With lists for tuples, ranges and arrays."""
-    if isinstance(value, dict):
-        return {key: _as_yaml(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [_as_yaml(item) for item in value]
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _by_name(runs: Runs) -> dict[str, xr.Dataset]:
@@ -110,6 +101,8 @@ def _by_name(runs: Runs) -> dict[str, xr.Dataset]:
         if not isinstance(store, xr.Dataset) or "replicate" not in store.dims:
             wanted = "a Dataset from `simulate` or `open_store`, with its dimension `replicate`"
             raise InputError(f"runs: must be {wanted}")
+        for dim in (dim for dim in (*grid_axes(store), "replicate") if not store.sizes[dim]):
+            raise InputError(f"runs: {dim} has no values left, so there is nothing to draw")
     return named
 
 

@@ -15,7 +15,7 @@ from timingnets import sources
 from timingnets.batches import Batch, one_by_one, simulate_shard
 from timingnets.blocks import Placed
 from timingnets.config.experiment import ConfigContext, expand
-from timingnets.config.reading import Keys
+from timingnets.config.reading import Keys, as_written
 from timingnets.config.schema import ExperimentSettings, Seed, validated
 from timingnets.errors import InputError
 from timingnets.parameters import Count
@@ -62,9 +62,9 @@ def simulate(
     >>> runs.response.dims
     ('hidden_size', 'replicate', 'step')
     """
-    options = validated(_Options, _plain({"seed": seed, "cores": cores}), _blame)
+    options = validated(_Options, as_written({"seed": seed, "cores": cores}), _blame)
     given = {"model": model, "protocol": protocol, "replicates": replicates, "set": parameters}
-    settings = validated(ExperimentSettings, _plain(given | {"grid": grid or {}}), _blame)
+    settings = validated(ExperimentSettings, as_written(given | {"grid": grid or {}}), _blame)
     experiment = expand(settings, ConfigContext(_blame, options.seed, {}, lambda _: Path.cwd(), {}))
     for note in experiment.notes:
         warnings.warn(note, stacklevel=2)
@@ -101,14 +101,3 @@ def _in_parallel(batches: Iterable[Batch], cores: int, is_ours: bool) -> Iterato
 def _blame(keys: Keys, cause: str) -> InputError:
     place = ".".join(keys[1:] if keys[:1] == ("set",) else keys)
     return InputError(f"{place or 'simulate'}: {cause}")
-
-
-def _plain(value: Any) -> Any:
-    """NumPy arrays and scalars, ranges and tuples, as the lists and numbers of a config."""
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, xr.DataArray):
-        value = value.values
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return [_plain(item) for item in value] if isinstance(value, list | tuple | range) else value

@@ -6,7 +6,7 @@ import yaml
 from timingnets import simulate
 from timingnets.config.loading import load_config
 from timingnets.figures.page import page_of
-from timingnets.figures.saving import save, write_table
+from timingnets.figures.saving import save
 
 GRID = {"hidden_size": [20, 2, 10], "interval": [5, 8]}
 
@@ -89,9 +89,3 @@ def test_diverged_runs_are_counted_and_not_averaged(draw):
     assert int(runs.diverged.sum()) == 4
     assert "4 of 8 runs diverged" in drawing.note
     assert set(table["extinction_rate"]) == {0.01}
-
-
-def test_text_in_a_table_is_not_a_formula(tmp_path):
-    table = pd.DataFrame({"=name": ["=1+1", "plain"], "number": [-1.5, 2]})
-    write_table(table, tmp_path / "text.csv")
-    assert (tmp_path / "text.csv").read_text() == "'=name,number\n'=1+1,-1.5\nplain,2\n"

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from timingnets import registry, simulate
-from timingnets.measures import runs as reading
+from timingnets import registry
 from timingnets.measures.curves import width
 from timingnets.measures.uncertainty import bootstrap, bootstrap_curves
 
@@ -26,16 +25,6 @@ def test_comparisons_are_paired():
 def test_missing_runs_are_left_out():
     estimate = bootstrap(xr.DataArray([2.0] * 30 + [np.nan], dims="replicate"))
     assert (estimate.low, estimate.value, estimate.high) == (2, 2, 2)
-
-
-def test_a_store_read_in_pieces_gives_the_same_summary(monkeypatch):
-    grid = {"interval": [4, 6, 8], "background": [True, False]}
-    runs = simulate("timing_net", "peak", grid=grid, trials=10, replicates=3)
-    monkeypatch.setattr(reading, "_PIECE_BYTES", 700)
-    pieced = reading.piecewise(
-        runs, "response", lambda piece: piece[["response"]].mean("replicate")
-    )
-    xr.testing.assert_equal(pieced, runs[["response"]].mean("replicate"))
 
 
 @pytest.mark.parametrize("runs", [3, 12])

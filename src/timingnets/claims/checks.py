@@ -81,7 +81,7 @@ class Check:
     def __post_init__(self) -> None:
         if not isinstance(self.estimate, Estimate):
             raise TypeError(f"the check {self.name!r} needs what `bootstrap` or `exact` returns")
-        if not self.tolerance and any(np.size(limit) > 1 for limit in (self.low, self.high)):
+        if not self.tolerance and any(getattr(end, "size", 1) > 1 for end in (self.low, self.high)):
             raise ValueError(
                 f"the limits of {self.name!r} vary, so it needs a `tolerance` in words"
             )

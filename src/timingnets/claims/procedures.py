@@ -119,7 +119,7 @@ def relearns(runs: xr.Dataset) -> list[Check]:
     interval = parameter_of(runs, "new_interval")
 
     def peak(mean: xr.DataArray) -> xr.DataArray:
-        return peak_time(mean, "step") / interval
+        return xr.DataArray(peak_time(mean, "step") / interval)
 
     last = bootstrap(response.isel(since_change=-1, drop=True), peak)
     # A model that peaked there all along has learned nothing. One with no peak did not.

@@ -3,7 +3,7 @@
 Scalars stay text, so that the declared type decides what `1e-3`, `010` or `no` means.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -148,6 +148,17 @@ class _Builder:
 
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
+
+
+def as_written(value: Any) -> Any:
+    """Arrays, NumPy's scalars, ranges and tuples, as the lists and numbers that YAML would have."""
+    if isinstance(value, Mapping):
+        return {key: as_written(item) for key, item in value.items()}
+    if hasattr(value, "dims"):  # a DataArray, known without importing xarray
+        value = value.values
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(map(as_written, value)) if isinstance(value, list | tuple | range) else value
 
 
 def as_list(value: Any) -> list[Any]:

@@ -108,6 +108,10 @@ def _summary(runs: xr.Dataset, variable: str, settings: Curves) -> xr.Dataset:
     """`mean_and_spread` with `x`, each sample's place along the bottom, and the `mark` there."""
     summary = mean_and_spread(runs, variable, settings.normalise, settings.band == "sem")
     time = str(runs[variable].dims[-1])
+    if runs[time].dtype.kind not in "iuf":
+        raise InputError(
+            f"{variable} runs along {time}, which has names; use `measure: {variable}`"
+        )
     x = runs["time_s"] if variable == "rate" and "time_s" in runs.coords else runs[time]
     about = {"long_name": long_name(x).replace("step", "time"), "units": x.attrs.get("units", "1")}
     mark = xr.DataArray(parameter_of(runs, settings.mark)) if settings.mark else None

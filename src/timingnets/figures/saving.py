@@ -20,7 +20,7 @@ from timingnets.figures.page import Page
 from timingnets.files import replacing, spreadsheet_text, write_text
 
 THUMBNAIL_PIXELS = 480, 360
-_LAYOUT_TABLES = "GDEF", "GPOS", "GSUB", "MATH", "kern"
+_LAYOUT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
 
 
 def save(
@@ -87,7 +87,7 @@ def _write_picture(page: Page, image: Image.Image, path: Path, suffix: str, orig
 def _without_layout_tables() -> Iterator[None]:
     """A PDF places each glyph itself, yet cutting a font's rules for that down to the glyphs used
     takes a third of a figure's time. matplotlib has no option for it, so change the default."""
-    from fontTools.subset import Options
+    from fontTools.subset import Options  # type: ignore[import-untyped]
 
     dropped = getattr(Options, "_drop_tables_default", [])
     dropped += _LAYOUT_TABLES
@@ -107,7 +107,7 @@ def _panels(settings: FigureSettings) -> list[dict[str, str]]:
 def write_table(table: pd.DataFrame, path: Path) -> None:
     cells = pd.DataFrame(dict(enumerate(_cells(column) for _, column in table.items())))
     with replacing(path) as temporary:
-        cells.to_csv(temporary, index=False, header=[spreadsheet_text(name) for name in table])
+        cells.to_csv(temporary, index=False, header=[str(spreadsheet_text(name)) for name in table])
 
 
 def _cells(column: pd.Series) -> pd.Series:

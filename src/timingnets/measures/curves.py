@@ -154,7 +154,7 @@ def _widths(times: Floats, rows: Floats) -> Floats:
 
 
 def _taken(rows: Floats, places: Places) -> Floats:
-    return rows.ravel()[np.arange(0, rows.size, rows.shape[1]) + places]
+    return rows.take(np.arange(0, rows.size, rows.shape[1]) + places)
 
 
 def _highest(rows: Floats) -> tuple[Places, Floats]:

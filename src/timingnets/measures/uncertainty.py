@@ -177,7 +177,7 @@ def _estimate(
     def counts(array: xr.DataArray) -> NDArray[Any]:
         # Axes before `dim` are the grid. Those after it are a curve's, unless the value keeps them.
         along = [own for own in array.dims[array.dims.index(dim) + 1 :] if own not in kept]
-        return array.variable.notnull().any(along).sum(dim).values.ravel()
+        return np.ravel(array.variable.notnull().any(along).sum(dim).values)
 
     arrays = sample.data_vars.values() if isinstance(sample, xr.Dataset) else [sample]
     count = int(min(filter(None, np.concatenate(list(map(counts, arrays)))), default=0))

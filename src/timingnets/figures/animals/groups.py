@@ -12,9 +12,10 @@ from timingnets.behaviour.describing import counted
 from timingnets.behaviour.form import counts_text
 from timingnets.behaviour.source import DataSource
 from timingnets.errors import InputError
-from timingnets.figures.animals.models import Model, models_of, setting
+from timingnets.figures.animals.models import Model, models_of
 from timingnets.figures.drawing import RequestFor
 from timingnets.figures.options import WithDatasets
+from timingnets.figures.points import setting
 from timingnets.figures.style import BLACK, CATEGORIES, MORE_CATEGORIES
 from timingnets.measures.bins import steps_in_bins
 from timingnets.measures.bisection import bisection_point, weber_fraction
@@ -98,11 +99,10 @@ def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
                     steps.add(step)
             label = part_label(source, *key)
             parts.append(Part(label, colours[label], animals, data, series))
-        title = whole.summary.attrs.get("credit", source.name.replace("_", " "))
         note = note_on(source, whole, sorted(steps))
         if any(one.model.is_replay for part in parts for one in part.models):
             note += _assumed(whole)
-        found.append(Comparison(source, title, parts, note))
+        found.append(Comparison(source, _title(source, whole), parts, note))
     drawn = {series.model.label for c in found for part in c.parts for series in part.models}
     for model in models:
         if model.label not in drawn:
@@ -111,6 +111,10 @@ def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
                 "at none of their intervals"
             )
     return found
+
+
+def _title(source: DataSource, animals: Animals) -> str:
+    return str(animals.summary.attrs.get("credit", source.name.replace("_", " ")))
 
 
 def _assumed(animals: Animals) -> str:
@@ -186,8 +190,7 @@ def _run(model: Model, like: xr.Dataset, step: float | None) -> xr.Dataset | Non
 
 def note_on(source: DataSource, animals: Animals, steps: list[float]) -> str:
     summary = animals.summary
-    title = summary.attrs.get("credit", source.name.replace("_", " "))
-    parts = [f"{title}: {counted(summary.sizes['subject'], source.subjects_are)}"]
+    parts = [f"{_title(source, animals)}: {counted(summary.sizes['subject'], source.subjects_are)}"]
     if "rate" in summary:
         responds = (summary["rate"] > 0).any("relative_time")
         if silent := int((~responds.any("interval_s")).sum()):

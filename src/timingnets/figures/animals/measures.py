@@ -1,7 +1,7 @@
-"""Subjects' measures: beside the models', and over blocks of sessions."""
+"""Subjects' measures, beside the models'."""
 
 import textwrap
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,43 +9,32 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
-from timingnets.behaviour.animals import load
-from timingnets.behaviour.tidy import long_table, tidy_measures, unit_of
 from timingnets.config.figure import PAGE
-from timingnets.errors import InputError, unknown
+from timingnets.errors import InputError
 from timingnets.figures.animals.groups import (
     INTERVALS,
     Comparison,
     comparisons,
     mean_of,
-    note_on,
-    part_colours,
-    part_label,
-    sources_of,
 )
-from timingnets.figures.animals.options import Blocks, Measures
+from timingnets.figures.animals.naming import (
+    PANELS,
+    SUPERPOSITION,
+    USUAL,
+    chosen,
+    kind_of,
+    words_for,
+)
+from timingnets.figures.animals.options import Measures
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
-from timingnets.figures.panels import panels, shade
+from timingnets.figures.panels import panels
 from timingnets.figures.style import GUIDE
-from timingnets.figures.words import diverged_note, with_units
-from timingnets.measures.comparison import MEASURES, superposition
+from timingnets.figures.words import diverged_note
+from timingnets.measures.comparison import superposition
 
-_USUAL = (*MEASURES, "bisection_point", "weber_fraction", "switch_time", "switch_time_cv")
-_OVER_BLOCKS = ("peak_time", "width", "start", "stop", "cv", "break_point", *_USUAL[-4:])
-_SUPERPOSITION = "superposition"
 _DOT: dict[str, Any] = {"marker": "o", "markersize": 3.2, "linestyle": ""}
-# Measures of one kind share a panel.
-_PANELS = {
-    "time": "Time (s)",
-    "sd": "S.d. over trials (s)",
-    "correlation": "Correlation over trials",
-    "ratio": "Ratio",
-    "count": "Trials",
-    _SUPERPOSITION: "Superposition error",
-}
 
 
 @figure_kind("animals.measures", Measures)
@@ -53,7 +42,7 @@ def measures(request: RequestFor[Measures]) -> Drawing:
     """Measures of groups, conditions and models, such as peak time, start and stop."""
     found = comparisons(request)
     taken = [name for c in found for part in c.parts for name in _measures_in(part.data)]
-    wanted = _wanted(request.settings.measures, (*_USUAL, _SUPERPOSITION), taken)
+    wanted = chosen(request.settings.measures, (*USUAL, SUPERPOSITION), taken)
     points = []
     for name in wanted:
         having = [c for c in found if any(name in _measures_in(part.data) for part in c.parts)]
@@ -65,8 +54,8 @@ def measures(request: RequestFor[Measures]) -> Drawing:
             "none of these measures could be taken. " + " ".join(c.note for c in found)
         )
     table = pd.DataFrame(points).astype({"interval_s": float})
-    kinds = table["measure"].map(_kind)
-    by_panel = [own for kind in _PANELS if len(own := table[kinds == kind])]
+    kinds = table["measure"].map(kind_of)
+    by_panel = [own for kind in PANELS if len(own := table[kinds == kind])]
     columns = 2 if len(by_panel) == 4 or (request.place.width or PAGE) < PAGE * 0.7 else 3
     rows = [by_panel[first : first + columns] for first in range(0, len(by_panel), columns)]
     heights = [
@@ -89,29 +78,7 @@ def measures(request: RequestFor[Measures]) -> Drawing:
 
 def _measures_in(data: xr.Dataset) -> list[str]:
     own = [str(name) for name in data if set(data[name].dims) <= {"subject", "interval_s"}]
-    return own + [_SUPERPOSITION] * ("rate" in data and data.sizes["interval_s"] > 1)
-
-
-def _wanted(given: Sequence[str], usual: Sequence[str], taken: Collection[str]) -> list[str]:
-    for name in given:
-        if name not in taken:
-            raise InputError(f"measures: {unknown('measure', name, set(taken))}")
-    return list(given) or [name for name in usual if name in taken]
-
-
-def _kind(measure: str) -> str:
-    ends = (kind for kind in _PANELS if measure.rpartition("_")[2] == kind)
-    return next(ends, {"s": "time", "1": "ratio", "trials": "count"}[unit_of(measure)])
-
-
-def _words(measure: str) -> str:
-    """Without what its panel says."""
-    words = measure.removesuffix("_sd").replace("_", " ")
-    if measure.endswith("_correlation"):
-        words = "{} and {}".format(*words.split())
-    return (words.removesuffix("cv") + "CV" if words.endswith("cv") else words).replace(
-        "weber", "Weber"
-    )
+    return own + [SUPERPOSITION] * ("rate" in data and data.sizes["interval_s"] > 1)
 
 
 def _points(
@@ -138,7 +105,7 @@ def _points(
             series.append((label, style, own.data))
         for label, style, data in series:
             for interval, mean, each in _means(data, name):
-                tick = [_words(name)] if name != _SUPERPOSITION else ["all intervals"]
+                tick = [words_for(name)] if name != SUPERPOSITION else ["all intervals"]
                 tick += [f"{interval:g} s"] if interval and len(set().union(*intervals)) > 1 else []
                 text = ", ".join(tick) + f"\n{textwrap.fill(comparison.title, 24)}" * shared
                 yield {
@@ -155,7 +122,7 @@ def _points(
 
 
 def _means(data: xr.Dataset, name: str) -> Iterator[tuple[float | None, xr.Dataset, list[float]]]:
-    if name == _SUPERPOSITION:
+    if name == SUPERPOSITION:
         if (mean := mean_of(data["curve"], superposition))["value"].notnull():
             yield None, mean, []
     elif name in data:
@@ -177,73 +144,12 @@ def _draw_panel(ax: Axes, points: pd.DataFrame) -> None:
             ax.plot(point["value"], y, **_DOT | style)
         if row:
             ax.axhline(row - 0.5, color="0.9", linewidth=0.5, zorder=0)
-    kind = _kind(points["measure"].iloc[0])
+    kind = kind_of(points["measure"].iloc[0])
     ax.set_yticks(range(len(ticks)), list(points["tick"].unique()))
-    ax.set(ylim=(len(ticks) - 0.5, -0.5), xlabel=_PANELS[kind])
+    ax.set(ylim=(len(ticks) - 0.5, -0.5), xlabel=PANELS[kind])
     ax.tick_params(axis="y", length=0)
     if kind == "correlation":
         ax.set_xlim(-1.05, 1.05)
         ax.axvline(0, **GUIDE)
     else:
         ax.set_xlim(0, 1.08 * ax.dataLim.x1 or 1)
-
-
-@figure_kind("animals.blocks", Blocks)
-def blocks(request: RequestFor[Blocks]) -> Drawing:
-    """Measures over blocks of sessions. Its CSV file is the tidy table of every measure."""
-    if request.stores:
-        raise InputError("experiment: `animals.blocks` draws datasets alone")
-    sources, tables, notes = sources_of(request), [], []
-    for source in sources:
-        animals = load(source)
-        if animals.trials is not None:
-            table = tidy_measures(animals.trials, source.sessions_per_block)
-        else:
-            table, summary = long_table(animals.summary), animals.summary
-            groups = (
-                table["subject"].map(summary["group"].to_series())
-                if "group" in summary.coords
-                else ""
-            )
-            table = table.assign(group=groups, condition="", block=1)
-        table.insert(0, "dataset", source.name)
-        several = table["interval_s"].nunique() > 1
-        labels = [
-            ", ".join([source.name] * (len(sources) > 1) + [part_label(source, group, condition)])
-            + f", {interval:g} s" * several
-            for group, condition, interval in table[["group", "condition", "interval_s"]].to_numpy()
-        ]
-        tables.append(table.assign(label=labels))
-        notes.append(note_on(source, animals, []))
-    table = pd.concat(tables, ignore_index=True)
-    known = table.dropna(subset="value")
-    wanted = _wanted(request.settings.measures, _OVER_BLOCKS, set(known["measure"]))
-    if not wanted:
-        raise InputError(f"none of the usual measures could be taken. {' '.join(notes)}")
-    colours = part_colours(table["label"].tolist(), set())
-    for ax, name in zip(panels(request.place, len(wanted)), wanted, strict=True):
-        drawn = dict(list(known[known["measure"] == name].groupby("label")))
-        for label, own in ((label, drawn[label]) for label in colours if label in drawn):
-            values = (
-                own.astype({"subject": str}).set_index(["subject", "block"])["value"].to_xarray()
-            )
-            mean, colour = mean_of(values), colours[str(label)]
-            ax.plot(
-                values["block"],
-                values.T,
-                ".-",
-                color=colour,
-                alpha=0.2,
-                linewidth=0.5,
-                markersize=2,
-            )
-            ax.plot(mean["block"], mean["value"], "o-", color=colour, label=label)
-            shade(ax, mean["block"], mean["low"], mean["high"], colour)
-        words = {"sd": "S.d. of {}", "correlation": "Correlation of {}"}.get(_kind(name), "{}")
-        ax.set(
-            xlabel="Block of sessions", ylabel=with_units(words.format(_words(name)), unit_of(name))
-        )
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    request.place.legend()
-    note = f"Heavy lines are means, with {INTERVALS}. Faint lines are single subjects. "
-    return Drawing(table.drop(columns="label"), note + " ".join(notes))

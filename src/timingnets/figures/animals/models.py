@@ -1,7 +1,6 @@
 """The models in a figure's experiments: one for each point of their grids, with a plain name."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +8,11 @@ import xarray as xr
 
 from timingnets.errors import InputError
 from timingnets.figures.drawing import RequestFor
+from timingnets.figures.points import setting
 from timingnets.figures.style import CATEGORIES, MORE_CATEGORIES
 from timingnets.figures.things import Thing, thing_of
 from timingnets.figures.words import long_name, value_text
-from timingnets.measures.runs import grid_axes, parameter_of, points_of
+from timingnets.measures.runs import grid_axes, points_of
 
 MAX_MODELS = 24
 _PROCEDURES = ("peak", "fixed_interval", "bisection")
@@ -38,15 +38,6 @@ class Model:
     def dataset(self) -> str:
         given = setting(self.runs, "dataset")
         return str(given["name"] if isinstance(given, dict) else given)
-
-
-def setting(runs: xr.Dataset, name: str, default: Any = None) -> Any:
-    """A parameter's value at one point, or `default` if the model or an older store lacks it."""
-    with suppress(KeyError):
-        value = parameter_of(runs, name)
-        value = value.item(0) if isinstance(value, xr.DataArray) else value
-        return default if value in (None, "", "null") or value != value else value
-    return default
 
 
 def models_of(request: RequestFor[Any], kept: tuple[str, ...] = ()) -> list[Model]:

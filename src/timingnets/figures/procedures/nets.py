@@ -1,6 +1,5 @@
 """Cut a store into the nets that a figure compares, and name them for readers."""
 
-import json
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -9,6 +8,7 @@ import xarray as xr
 from matplotlib.typing import ColorType
 
 from timingnets.errors import InputError
+from timingnets.figures.points import setting
 from timingnets.figures.style import BLUE, colours
 from timingnets.figures.things import thing_of
 from timingnets.figures.words import name_of, settings_at
@@ -52,11 +52,7 @@ def setting_of(net: xr.Dataset, name: str) -> Any:
     """One net's value of a parameter, or None if it has no such parameter or several values."""
     if name == "nodes" and setting_of(net, "scaling") in _WITH_OWN_NODES:
         return None  # the store's value is that of its other nets
-    if name in net.coords:
-        values = set(net[name].values.ravel().tolist())
-        value = values.pop() if len(values) == 1 else None
-        return None if value == "" or value != value else value
-    return json.loads(net.attrs.get("parameters", "{}")).get(name)
+    return setting(net, name)
 
 
 def colour_of(net: xr.Dataset) -> ColorType:

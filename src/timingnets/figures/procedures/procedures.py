@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from timingnets.errors import InputError
 from timingnets.figures.curves import draw_band, mean_and_spread
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
@@ -26,6 +27,8 @@ _EDGES = ("start", GREEN), ("stop", PURPLE)
 @figure_kind("timing_net.acquisition")
 def acquisition(request: Request) -> Drawing:
     """Cumulative responding in the first fixed intervals, and its curvature in all of them."""
+    if "trial" not in request.runs.dims:
+        raise InputError("the experiment has no trials to follow; it needs `protocol: acquisition`")
     rows, tables = split_nets(request.runs), []
     grid = request.place.subplots(
         len(rows), 2, width_ratios=(2.2, 1), squeeze=False, height=19 + 36 * len(rows)
