@@ -12,6 +12,7 @@ import yaml
 from tests.workflow.project import ROOT
 from timingnets import sources
 from timingnets.config.loading import load_config
+from timingnets.report.manual import _anchor
 from timingnets.report.quoted import quoting_pages
 
 PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -47,8 +48,12 @@ def test_results_quoted_in_the_docs_are_the_pinned_ones():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text(), re.M)
+            assert anchor in map(_anchor, headings), f"{path}#{anchor}"
 
 
 @pytest.mark.parametrize(

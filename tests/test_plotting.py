@@ -20,10 +20,8 @@ def test_plot_gives_the_picture_that_the_workflow_draws_and_the_how_to_works(tmp
     page = (ROOT / "docs/paper-figures.md").read_text()
     project = Project(tmp_path / "paper", STUDY)
     project.write("paper.yaml", re.findall(r"```yaml\n(.*?)```", page, re.S)[0])
-    project.write("mine.py", re.findall(r"```python\n(.*?)```", page, re.S)[-1])
-    project.write("mine.yaml", re.findall(r"```yaml\n(.*?)```", page, re.S)[-1])
-    overlays = "--configfile", "paper.yaml", "mine.yaml"
-    assert "Warning" not in project.snakemake("figure1", "figure2", "curves", *overlays, cores=1)
+    overlays = "--configfile", "paper.yaml"
+    assert "Warning" not in project.snakemake("figure1", "curves", *overlays, cores=1)
 
     runs = open_store(str(project / "results/stores/intervals.nc"))
     style = {"font_size": 8, "notes": False, "dpi": 600}

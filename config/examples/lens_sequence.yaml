@@ -1,5 +1,5 @@
 # A Lens network on an example file. The file is looked up beside this one.
-#   snakemake my_learning my_timelines --cores 2 --configfile config/examples/lens_sequence.yaml
+#   timingnets run lens_sequence.yaml
 experiments:
   my_sequence:
     model: lens_net

@@ -1,6 +1,6 @@
 # From Med-PC exports to a fitted figure; docs/animals.md explains each line.
 # Copy this file beside your data folder, put in your own codes, and run
-#   snakemake my_curves my_measures my_errors --cores 2 --configfile medpc-fit.yaml
+#   timingnets run medpc-fit.yaml
 datasets:
   my_rats:
     file: data/*.txt

@@ -1,5 +1,5 @@
 # A mixed schedule: the same marker is followed by food after 30 steps or after 240.
-# Run it with: snakemake mixed_schedule --cores 1 --configfile config/examples/mixed_schedule.yaml
+# Run it with: timingnets run mixed_schedule.yaml
 # docs/schedules.md explains each key.
 experiments:
   two_intervals:

@@ -1,5 +1,5 @@
 # The rats' fits with each loss, and more tests of recovery (docs/studies/rats.md).
-#   snakemake losses_compared animals_held_out animals_recovery gains_recovered --cores 2 \
+#   timingnets run losses_compared animals_held_out animals_recovery gains_recovered \
 #     --configfile config/examples/rats-in-full.yaml
 experiments:
   animals_simulated:

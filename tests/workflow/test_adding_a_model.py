@@ -7,13 +7,14 @@ from tests.workflow.project import ROOT, jobs_in
 
 
 def test_the_page_on_adding_a_model_runs_and_an_edit_reruns_one_model(project):
-    page = (ROOT / "docs/adding-a-model.md").read_text()
+    page = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("adding-a-model", "plugins"))
     files = dict(re.findall(r"^`(\S+)`\n\n```\w+\n(.*?)```", page, re.M | re.S))
     project.write("config/config.yaml", "seed: 1")
     for path, text in files.items():
         project.write(path, text)
     studies = ["--configfile", *(path for path in files if path.endswith(".yaml"))]
-    project.snakemake(*studies)
+    assert "Warning" not in project.snakemake(*studies)
+    assert (project / "results/figures/own_kinds.png").is_file()
     ramps = pd.read_csv(project / "results/figures/ramps.csv")
     assert 1.8 < ramps.query("drift == 0.02 and step == 100")["mean"].item() < 2.2
     peaks = project.store("rivals").response.mean("replicate").idxmax("step")
