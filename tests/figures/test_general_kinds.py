@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from timingnets import simulate
+from timingnets import plot, simulate
 from timingnets.config.loading import load_config
 from timingnets.figures.page import page_of
 from timingnets.figures.saving import save
@@ -89,3 +89,11 @@ def test_diverged_runs_are_counted_and_not_averaged(draw):
     assert int(runs.diverged.sum()) == 4
     assert "4 of 8 runs diverged" in drawing.note
     assert set(table["extinction_rate"]) == {0.01}
+
+
+def test_the_note_gives_what_dividing_hides_and_explains_the_dashed_line(sweep):
+    peaks = sweep.response.mean("replicate").max("step")
+    note = plot("curves", sweep, normalise=True, relative_to="interval", seconds_per_step=2).note
+    assert f"peaks were {peaks.min():.2g} to {peaks.max():.2g}." in note
+    assert "A dashed line marks the interval." in note
+    assert "Before dividing" not in (plain := plot("curves", sweep).note) and "dashed" not in plain

@@ -1,5 +1,6 @@
 """The kind `curves`: a stored curve's mean and spread, at each point of the grid."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,8 @@ def mean_and_spread(
     summary = piecewise(runs, variable, reduce)
     if normalise:
         height = summary["mean"].max(runs[variable].dims[-1:])
-        summary = summary / height.where(height > 0)
+        height = height.where(height > 0)
+        summary = (summary / height).assign_attrs(peaks=height.values.ravel())
     return summary
 
 
@@ -94,8 +96,10 @@ def curves(request: RequestFor[Curves]) -> Drawing:
     note = f"Mean of {', or of '.join(counted)}" + _BANDS[band].format(
         "them" if animals else "runs"
     )
-    if settings.mark:
-        note += f" A dashed line marks the {parameter_words(settings.mark)}."
+    if data["mark"].count():
+        marked = settings.mark or settings.relative_to or "interval"
+        note += f" A dashed line marks the {parameter_words(marked)}."
+    note += _peaks_note(summaries[name] for name in stores) if settings.normalise else ""
     note += diverged_note(*stores.values()) + _empty_note(summaries, settings)
     shown = {
         name: summary.drop_vars(["x", "mark"], errors="ignore")
@@ -148,6 +152,13 @@ def _by_sample(summary: xr.Dataset) -> xr.Dataset:
         summary = summary.assign(mark=((), np.nan, summary["x"].attrs))
     counted = summary.reset_coords(drop=True).drop_vars(time).rename_dims({time: "sample"})
     return counted.assign_coords(sample=np.arange(summary.sizes[time]))
+
+
+def _peaks_note(summaries: Iterable[xr.Dataset]) -> str:
+    """Dividing makes a curve that is all but silent look like any other."""
+    peaks = [peak for summary in summaries for peak in summary.attrs["peaks"] if peak > 0]
+    ends = dict.fromkeys(f"{end(peaks):.2g}" for end in (min, max) if peaks)
+    return f" Before dividing, the models' peaks were {' to '.join(ends)}." if ends else ""
 
 
 def _empty_note(summaries: dict[str, xr.Dataset], settings: Curves) -> str:

@@ -178,5 +178,6 @@ def measure(request: RequestFor[Measure]) -> Drawing:
     note += ", with 95% bootstrap intervals." if banded else "."
     if banded and min(runs.sizes["replicate"] for runs in request.stores.values()) < FEWEST_RUNS:
         note += f" With fewer than {FEWEST_RUNS} runs, they are too narrow."
+    note += " The dashed line is a ratio of 1." * bool(settings.relative_to)
     note += " Small dots are single runs." * settings.dots
     return Drawing(table_of(summaries), note + left_out)

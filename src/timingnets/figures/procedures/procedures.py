@@ -74,8 +74,8 @@ def gaps(request: Request) -> Drawing:
         start, length = chosen.values()
         one = runs.sel(chosen)
         for variable, text, colour in (
-            ("response_without_gap", "no gap", GREY),
-            ("response", "gap", colour_of(runs)),
+            ("response_without_gap", "No gap", GREY),
+            ("response", "Gap", colour_of(runs)),
         ):
             curve = mean_and_spread(one, variable)
             draw_band(example, one["step"], curve, color=colour, label=text)
@@ -89,9 +89,9 @@ def gaps(request: Request) -> Drawing:
             shift = bootstrap(curves, procedures.peak_shift, resamples=_RESAMPLES).as_dataset()
             shift["stop"] = xr.zeros_like(shift["value"]) + shift["gap_length"]
             shift["reset"] = shift["stop"] + shift["gap_start"]
-            ax.plot(shift[x], shift["reset"], color=BLACK, linestyle="--", label="reset")
-            draw_estimates(ax, shift, x, color=colour_of(runs), label="net")
-            ax.plot(shift[x], shift["stop"], color=BLACK, linestyle=":", label="stop")
+            ax.plot(shift[x], shift["reset"], color=BLACK, linestyle="--", label="Reset")
+            draw_estimates(ax, shift, x, color=colour_of(runs), label="Net")
+            ax.plot(shift[x], shift["stop"], color=BLACK, linestyle=":", label="Stop")
             title = f"{held.replace('_', ' ').capitalize()}: {chosen[held]} steps"
             ax.set(title=title, xlabel=label(runs[x]), ylabel="Shift of the peak (steps)")
             tables.append(tidy(shift, net=name, quantity=f"shift by {x}"))
@@ -142,7 +142,7 @@ def single_trials(request: Request) -> Drawing:
         spread.set(xscale="log", xlabel="Interval (steps)", ylabel="S.d. across probes / interval")
         for edge, colour in _EDGES:
             points = bootstrap(statistics[f"{edge}_sd"] / runs["interval"]).as_dataset()
-            draw_estimates(spread, points, "interval", color=colour, label=edge)
+            draw_estimates(spread, points, "interval", color=colour, label=edge.title())
             tables.append(tidy(points, net=name, quantity=f"s.d. of {edge} / T"))
         ticks = runs["interval"].values[shown]
         spread.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
