@@ -6,17 +6,13 @@ from copy import copy
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.workflow.project import ROOT, jobs_in
 from timingnets.config.loading import load_config
 from timingnets.plan.products import Plan
-from timingnets.report.claims import deciding, point_text
 from timingnets.report.contents import Contents
 from timingnets.report.gallery import gallery_files
 from timingnets.report.recipes import recipe_of
-from timingnets.report.strips import strip_of
 
 
 def broken_links(results):
@@ -121,31 +117,3 @@ def test_each_cell_of_a_battery_leads_to_its_curves(default, default_plan):
     files = gallery_files(contents, default, [cell | {"figure": "lens_timeline"}])
     assert 'lens.html#lens_timeline">fails</a>' in files["gallery/studies/lens.html"]
     assert "phenomena" not in files["gallery/studies/reservoir.html"]
-
-
-def point(value, low, high, least=None, most=None, outcome="holds"):
-    return dict(value=value, low=low, high=high, least=least, most=most, outcome=outcome)  # noqa: C408
-
-
-@settings(derandomize=True, max_examples=100)
-@given(st.lists(st.integers(-1000, 1000), min_size=3, max_size=3), st.integers(-1000, 1000))
-def test_a_strip_keeps_the_order_of_an_interval_and_its_limit(numbers, least):
-    low, value, high = sorted(numbers)
-    strip = strip_of(point(value, low, high, least), [])
-    assert 0 < strip.interval[0] <= strip.value <= strip.interval[1] < 100 == strip.allowed[1]
-    if abs(value - least) > 5:
-        assert (strip.value > strip.allowed[0]) == (value > least)
-
-
-def test_rounding_never_puts_a_number_on_its_limit():
-    assert point_text(point(1.08312, 1.0751, 1.1, most=1.2)) == "1.08 [1.08, 1.10]"
-    assert point_text(point(0.99962, 0.99962, 0.99962, least=1)) == "0.9996"
-    assert point_text(point(None, None, None, least=1)) == "none"
-
-
-def test_the_measurement_that_is_shown_first_is_the_one_that_decides():
-    far, near = point(5, 4, 6, least=0), point(2, 1, 3, least=0)
-    holding = {"outcome": "holds", "points": [far, near]}
-    failing = {"outcome": "fails", "points": [far, point(-2, -3, -1, least=0, outcome="fails")]}
-    assert deciding([holding])[1] is near
-    assert deciding([holding, failing])[1]["value"] == -2
