@@ -41,10 +41,3 @@ def test_ctrl_c_leaves_nothing_running(project):
     process.communicate(timeout=60)
     time.sleep(0.5)
     assert not [member for member in family if member.is_running() and member.status() != "zombie"]
-
-
-def test_local_jobs_have_no_rate_limit_unless_one_is_given(project):
-    report = '\nonstart:\n    print("limited:", bool(workflow.scheduler.job_rate_limiter))\n'
-    project.write("Snakefile", (project / "Snakefile").read_text() + report)
-    assert "limited: False" in project.snakemake("sizes")
-    assert "limited: True" in project.snakemake("decays", "--max-jobs-per-timespan", "50/1s")

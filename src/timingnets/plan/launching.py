@@ -18,6 +18,7 @@ from timingnets.plan.job import main_file
 # These paths come by the environment: as parameters, a moved install would rerun every job.
 COMMAND = '"$TIMINGNETS_PYTHON" -P -S "$TIMINGNETS_CLIENT" {input.key:q} 2>&1 | tee {log:q}'
 _SERVER = "TIMINGNETS_SERVER"
+_FEWEST_WEIGHED = 16
 
 
 @cache
@@ -48,20 +49,34 @@ def expect_jobs(workflow: Any) -> None:
     """Get ready to run several jobs, if this Snakemake process is one that may."""
     if workflow.executor_plugin is None or workflow.dryrun or workflow.touch:
         return
-    _drop_default_rate_limit(workflow)
+    if workflow.local_exec:
+        _drop_default_rate_limit(workflow.scheduling_settings)
+        _choose_among_few(workflow)
     is_pack = workflow.local_exec and len(workflow.dag_settings.target_jobs) > 1
     if workflow.is_main_process or is_pack:
         _start_server(ahead=workflow.is_main_process)
 
 
-def _drop_default_rate_limit(workflow: Any) -> None:
+def _drop_default_rate_limit(scheduling: Any) -> None:
     """Local jobs need none, and Snakemake's costs a timer for each finished job, which never ends.
 
     Each timer wakes the scheduler every second, so after some hundred jobs it takes a whole core.
     """
-    limit = getattr(workflow.scheduling_settings, "max_jobs_per_timespan", None)
-    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
-        workflow.scheduling_settings.max_jobs_per_timespan = None
+    limit = scheduling.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        scheduling.max_jobs_per_timespan = None
+
+
+def _choose_among_few(workflow: Any) -> None:
+    """Snakemake weighs every ready job each time that one ends, which is quadratic in all.
+
+    Our jobs are alike, with one core each, so a sample serves unless some have a priority.
+    """
+    scheduling = workflow.scheduling_settings
+    if scheduling.subsample or scheduling.prioritytargets:
+        return
+    if not any(rule.priority for rule in workflow.rules):
+        scheduling.subsample = max(_FEWEST_WEIGHED, 2 * workflow.cores)
 
 
 @cache
