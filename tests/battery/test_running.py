@@ -1,10 +1,13 @@
 """Each phenomenon passes one model and fails another. The study does the same at full size."""
 
+from dataclasses import replace
+
 import pytest
 
 from timingnets import InputError, Offers, battery_table, simulate
 from timingnets.battery.phenomena import PHENOMENA
 from timingnets.models.classic.parameters import SetParameters
+from timingnets.trials.decorators import run_model
 
 
 def extended(**changes):
@@ -63,6 +66,15 @@ def test_a_silent_model_fails_everything():
 def test_a_net_that_blows_up_in_an_enlarged_group_is_marked():
     wild = {"phenomena": "learned_stops", "subjects": 2, "extinction_rate": 1e300}
     assert simulate("timing_net", "battery", **wild).diverged.item()
+
+
+def test_the_subjects_that_are_left_when_one_blows_up_earn_no_pass(monkeypatch):
+    def first_blows_up(*arguments):
+        first, *others = run_model(*arguments)
+        return [replace(first, sums=first.sums * float("nan")), *others]
+
+    monkeypatch.setattr("timingnets.battery.group.run_model", first_blows_up)
+    assert row_of("peak_near_interval", "set").verdict == "fails"
 
 
 def test_a_model_without_choices_is_not_asked_for_any(monkeypatch):

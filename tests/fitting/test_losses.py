@@ -26,6 +26,18 @@ def test_every_loss_finds_a_known_value(name):
     assert not found.not_identifiable.item()
 
 
+@loss(single_trials=True)
+def starts(model, animals):
+    return model.measure("start") - animals.measure("start")
+
+
+def test_a_model_that_cannot_be_measured_does_not_fit_best():
+    # A timer that starts well after the interval has no run to measure.
+    search = {"start_threshold": [0.3, 2.4]}
+    found = fit(animals([2.5] * 3), search=search, stop_threshold=2.5, loss="starts", folds=0)
+    assert found.estimate.item() < 1
+
+
 def test_a_loss_that_cannot_tell_candidates_apart_is_refused():
     with pytest.raises(InputError, match="register it with single_trials=True"):
         fit(made_up_trials(), search=STOP, loss="forgets_to_ask")

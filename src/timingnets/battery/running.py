@@ -46,17 +46,19 @@ registry.add("procedure", BATTERY.name, battery, BATTERY)
 
 
 def _result(run: Run[Pair[BatteryParameters]]) -> Result:
-    group, model, tested = Group(run), run.parameters.model, run.parameters.task.tested
+    p, model = run.parameters.task, run.parameters.model
+    tested = p.tested
     for name in model.built_in().keys() - PHENOMENA.keys():
         raise InputError(
             f"{run.parameters.name}'s built_in: {unknown('phenomenon', name, PHENOMENA)}"
         )
     chooses = not model.offers.lack(Needs(responses=4))
-    tasks = [task for task in group.p.tasks if chooses or not TASKS[task].needs_choice]
-    found = {task: _RUN_TASK[task](group) for task in tasks}
+    groups = {task: Group(run) for task in p.tasks if chooses or not TASKS[task].needs_choice}
+    found = {task: _RUN_TASK[task](group) for task, group in groups.items()}
+    # The subjects that are left when others blow up must not earn a pass.
     estimates = {
-        key: numbers
-        for findings in found.values()
+        key: (np.nan, np.nan, np.nan, *numbers[3:]) if groups[task].diverged else numbers
+        for task, findings in found.items()
         for key, numbers in findings.estimates.items()
         if key.partition(":")[0] in tested
     }
@@ -68,7 +70,7 @@ def _result(run: Run[Pair[BatteryParameters]]) -> Result:
     values: dict[str, ArrayLike] = {
         "is_applicable": [PHENOMENA[name].task in found for name in tested],
         "is_built_in": [name in model.built_in() for name in tested],
-        "diverged": group.diverged,
+        "diverged": any(group.diverged for group in groups.values()),
     }
     coords: dict[str, ArrayLike] = {"phenomenon": np.array(tested)}
     if found:

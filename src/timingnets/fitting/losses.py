@@ -14,6 +14,7 @@ from timingnets.numerics.arrays import Floats
 
 Function = TypeVar("Function", bound=Callable[[Observations, Observations], Any])
 
+WORST_MISFIT = 1e6
 _IS_CORRELATION = np.array([name.endswith("correlation") for name in SINGLE_TRIAL_MEASURES])
 _IS_MEAN = ~_IS_CORRELATION & [not name.endswith("_sd") for name in SINGLE_TRIAL_MEASURES]
 # Between rats, standard deviations and correlations vary about three times as much as means do.
@@ -25,7 +26,7 @@ def loss(*, single_trials: bool = False) -> Callable[[Function], Function]:
 
     Both arguments are `Observations` of the animals being fitted. It returns one number to
     minimise or, better, an array of misfits whose squares add up to it. A NaN in the array counts
-    for nothing.
+    for nothing where the animals lack the value, and rules a candidate out where only it does.
 
     Args:
         single_trials: Whether it reads the model's single-trial measures, which take longer.
@@ -97,7 +98,12 @@ class Loss:
         misfits: Floats = np.array(found, float)
         if not misfits.ndim:
             return np.where(np.isnan(misfits), np.inf, misfits)
-        return np.where(np.isnan(misfits), 0, misfits.clip(-1e6, 1e6)).ravel()
+        if (missing := np.isnan(misfits)).any():
+            # Or else a model too silent to be measured would fit perfectly.
+            own = np.array(self.function(animals, animals), float)
+            known = own.shape == misfits.shape and ~np.isnan(own)
+            misfits = np.where(missing, known * WORST_MISFIT, misfits)
+        return misfits.clip(-WORST_MISFIT, WORST_MISFIT).ravel()
 
     def total(self, model: Observations, animals: Observations, subjects: Sequence[int]) -> float:
         misfits = self.misfits(model, animals, subjects)

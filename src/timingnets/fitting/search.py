@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import least_squares, minimize
 
 from timingnets.errors import InputError
-from timingnets.fitting.losses import Loss
+from timingnets.fitting.losses import WORST_MISFIT, Loss
 from timingnets.fitting.observations import Observations
 from timingnets.fitting.replay import SEARCH, Replay
 from timingnets.measures.search_ranges import values_at
@@ -55,7 +55,7 @@ class Search:
         if not self.names:
             return np.empty(0)
         totals = np.array([self.loss.total(model, observed, subjects) for model in self.tried])
-        if not np.isfinite(totals).any() or (len(totals) > 1 and not np.abs(totals).any()):
+        if (totals >= WORST_MISFIT**2).all() or (len(totals) > 1 and not np.abs(totals).any()):
             raise InputError(
                 f"loss: {self.loss.name} is NaN or 0 for every candidate. If it reads single-trial "
                 "measures, register it with single_trials=True"
