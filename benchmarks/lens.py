@@ -73,7 +73,7 @@ def training(folder: Path) -> Iterator[Row]:
         yield beside_plain(work, network, examples, ours)
         least = 1e3 * 6 * network.links * EXAMPLES * TICKS / limit  # three products a tick
         measured = f"its products need {least:.3g} ms at {limit / 1e9:.0f} GFLOP/s"
-        yield Row(f"{work}, share of the matrix-product limit", measured, 100 * least / ours, "%")
+        yield Row(f"{work}, beside BLAS's products alone", measured, least / ours)
 
         settings = continuous(hidden) | {"examples": file, "updates": 100}
         seconds, _ = cpu_seconds(partial(simulate, "lens_net", "examples", **settings))
