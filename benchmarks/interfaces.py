@@ -26,8 +26,8 @@ from timingnets.wording import counted
 
 _INTERVALS = {"interval": [7, 53, 131]}
 _REWARDS = {"reward_times_ms": [[333, 1777], [410, 730, 1190]]}
-_FIT = {"dataset": str(ROOT / "config/rats/peak.json"), "seconds_per_step": 3}
-_FIT |= {"training_trials": 70, "candidates": 7, "descents": 1, "nets": 1, "folds": 2}
+_FIT = {"dataset": str(ROOT / "config/rats/peak.json"), "training_trials": 70}
+_FIT |= {"candidates": 7, "descents": 1, "nets": 1, "folds": 2}
 # Model, protocol, fixed values, and the larger experiment's grid and replicates.
 _WORK = (
     ("timing_net", "peak", {}, _INTERVALS | {"hidden_size": [3, 17]}, 111),
@@ -41,7 +41,7 @@ _WORK = (
     ("rate_net", "reward_timing", {}, _REWARDS, 7),
     ("spiking_net", "reward_timing", {}, _REWARDS, 2),
     ("lens_net", "discrimination", {"updates": 310}, {"boundary_ms": [111, 173]}, 3),
-    ("animal_fit", "fit", _FIT, {"timer": ["diffusion", "set", "timing_net"]}, 1),
+    ("animal_fit", "fit", _FIT, {"seconds_per_step": [3, 1, 0.5]}, 1),
 )
 _CLAIM = {
     "says": "The curves are scalar.",

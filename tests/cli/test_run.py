@@ -13,6 +13,8 @@ def test_run_refuses_what_snakemake_would_choke_on(project, monkeypatch):
     assert "the limit is 500,000" in refusal("run", "--configfile", "bomb.yaml")
     assert "did you mean 'sizes'" in refusal("run", "size", "-n")
     assert "did you mean 'sizes'" in project.timingnets("run", "size", fails=True)
+    project.write("a.yaml", "# seed: 2")
+    assert "has only comments" in refusal("run", "a.yaml") == refusal("check", "a.yaml")
     project.write("a.yaml", "seed: 2")
     assert "targets go before" in refusal("run", "--configfile", "a.yaml", "sizes")
     assert "after one" in refusal("run", "--configfile", "a.yaml", "--configfile", "a.yaml")

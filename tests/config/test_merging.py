@@ -1,3 +1,4 @@
+from tests.workflow.project import ROOT
 from timingnets.plan.outline import outline
 
 
@@ -26,3 +27,10 @@ def test_quick_sizes_apply_where_they_are_asked_for_and_under_later_files(load):
     assert (list(config.experiments), taught.replicates) == (["taught"], 3)
     assert taught.points[0]["trials"] == 5
     assert "left out" in config.claims["timely"].control_change
+
+
+def test_an_overlay_gives_a_built_in_experiment_another_input_file(load, tmp_path):
+    (tmp_path / "my.ex").write_text((ROOT / "config/examples/steps.ex").read_text() + "\n")
+    config = load("experiments: {lens_grain: {set: {examples: my.ex}}}", under="studies: [lens]")
+    assert config.experiments["lens_grain"].points[0]["examples"]["name"] == "my.ex"
+    assert any("lens_grain was changed (examples" in c.change for c in config.claims.values())

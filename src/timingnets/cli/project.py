@@ -43,7 +43,8 @@ def readings_of(files: Sequence[Path], overlays: Sequence[Path]) -> dict[str, Pl
     """
     readings: dict[str, Plan | InputError] = {}
     ways: dict[str, list[Path]] = {ALONE: [alone_file()], OVER: []} if files else {OVER: []}
-    if any("studies" in read_layer(file).data for file in (*files, *overlays)):
+    layers = [read_layer(file, may_be_empty=False) for file in (*files, *overlays)]
+    if any("studies" in layer.data for layer in layers):
         ways = {"In all": []}  # it chooses its own studies, so both readings are one
     for way, under in ways.items():
         try:

@@ -30,7 +30,7 @@ def main(arguments: Namespace) -> None:
         if not path.suffix and not path.exists():
             hint = "targets go before --configfile, which takes all that follows it"
             raise InputError(f"{path}: there is no such file; {hint}")
-        read_layer(path)
+        read_layer(path, may_be_empty=False)
     refusals.named_targets[:] = [n for n in given.targets if n != "all" and "/" not in n]
     if given.dryrun:
         _preview(given, folder, [path.absolute() for path in overlays])

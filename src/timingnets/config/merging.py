@@ -41,7 +41,7 @@ class Merged:
     """The layers as one config, which can still say which file gave a key."""
 
     def __init__(self, layers: Sequence[Layer]) -> None:
-        self.layers = layers
+        self.layers: list[Layer] = []
         self.seed: Any = 1
         self.quick = False
         self.style: dict[str, Any] = {}
@@ -52,6 +52,7 @@ class Merged:
         self.notes: list[str] = []
         self._quick_edits: dict[Keys, tuple[Layer, Any]] = {}
         for layer in layers:
+            self.layers = [*self.layers, layer]  # a new list, since snapshots keep the old one
             self._apply(layer)
             self._note_new_statements()
             if self.quick:

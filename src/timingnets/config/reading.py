@@ -51,7 +51,7 @@ class Layer:
         return InputError(": ".join(filter(None, (place, ".".join(keys), cause))))
 
 
-def read_layer(path: Path) -> Layer:
+def read_layer(path: Path, may_be_empty: bool = True) -> Layer:
     try:
         text = read_bytes(path, MAX_BYTES).decode("utf-8-sig")
         builder = _Builder(path, yaml.parse(text, _Loader))
@@ -63,6 +63,8 @@ def read_layer(path: Path) -> Layer:
         raise _syntax_error(path, text, error) from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: this is not YAML: {str(error).splitlines()[0]}") from None
+    if data is None and not may_be_empty:
+        raise InputError(f"{path}: the file is empty, or has only comments")
     if not isinstance(data, dict | None):
         raise InputError(f"{path}: must hold sections such as `experiments:`, not a bare value")
     return Layer(str(path), data or {}, path.absolute().parent, builder.lines)

@@ -13,7 +13,13 @@ Target = TypeVar("Target")
 
 @dataclass(frozen=True)
 class Variable:
-    """Something that a run returns. `dims` are its own, after the grid's and `replicate`."""
+    """Something that a run returns, or one of its dimensions.
+
+    Args:
+        long_name: Its name in words, as on a figure's axis.
+        units: Such as "ms", or "1" if it has none.
+        dims: Its own dimensions, after the grid's and `replicate`.
+    """
 
     long_name: str
     units: str = "1"
@@ -22,20 +28,31 @@ class Variable:
 
 @dataclass(frozen=True)
 class Cost:
-    """What one run needs. The plan cuts shards and asks a cluster for resources by it."""
+    """What one run needs. The plan cuts shards and asks a cluster for resources by it.
+
+    Args:
+        seconds: Its CPU time, roughly.
+        result_bytes: The size of all that it returns.
+        working_bytes: The memory that it holds while it runs, and does not return.
+    """
 
     seconds: float
     result_bytes: float
-    working_bytes: float = 0.0  # held while it runs, and not kept
+    working_bytes: float = 0.0
 
 
 @dataclass(frozen=True)
 class Model:
-    """A model that has protocols of its own: its name in YAML, and a line on what it is."""
+    """What a model is called, and what it is.
+
+    Args:
+        name: What experiments give as `model`.
+        summary: A line for `timingnets list` and a paper's methods.
+        presets: For the reference only: by parameter, the defaults that each of its values sets.
+    """
 
     name: str
     summary: str
-    # For the reference: the defaults that each value of a parameter sets, by that parameter.
     presets: Mapping[str, Mapping[str, Mapping[str, Any]]] = field(default_factory=dict)
 
 
@@ -44,21 +61,32 @@ class Protocol:
     """One kind of experiment on a model that has no trials in common with other models.
 
     A variable called `diverged` (0 or 1) marks runs that figures count and leave out of means.
+
+    Args:
+        model: The model that it belongs to.
+        name: What experiments give as `protocol`.
+        summary: A line on what it does.
+        parameters: The model's and the protocol's, in one subclass of `Settings`.
+        cost: Takes those parameters, and returns the `Cost` of one run.
+        variables: What each run returns, by name.
+        dimensions: Each dimension that the variables name.
+        curve: The variable that figures draw unless told otherwise.
+        runs_at_once: How many runs it computes side by side in the time of one.
+        takes_timer: Whether it runs the trial model that its parameter `timer` names, as a fit
+            does. Its parameters are then `TimerParameters`, which it is given in a `Pair`.
+        keeps_diverged_curves: Whether a diverged run's curves are kept, and not replaced by NaN.
     """
 
     model: Model
     name: str
     summary: str
-    parameters: type[Settings]  # the model's and the protocol's together
+    parameters: type[Settings]
     cost: Callable[[Any], Cost]  # in the package, a named function: declarations are pickled
     variables: Mapping[str, Variable]
     dimensions: Mapping[str, Variable]
-    curve: str  # the variable that figures draw unless told otherwise
-    runs_at_once: int = 1  # how many runs the kernel takes side by side
-    # Whether it runs the trial model that its parameter `timer` names, as a fit does. Its
-    # parameters are then `TimerParameters`, and `cost` and its runs get them in a `Pair`.
+    curve: str
+    runs_at_once: int = 1
     takes_timer: bool = False
-    # Whether a diverged run's curve still means something, and so is not replaced by NaN.
     keeps_diverged_curves: bool = False
 
 
