@@ -1,5 +1,6 @@
 """The default and quick studies from nothing, and the workflow's own costs, once compiled."""
 
+import json
 import statistics
 import sys
 from collections.abc import Iterator
@@ -50,8 +51,7 @@ def overheads(folder: Folder) -> Iterator[Row]:
     empty, idle = (min(pair[side].wall_seconds for pair in pairs) for side in (0, 1))
     work = "Nothing to do / an empty Snakefile"
     yield Row(work, f"{idle:.2f} s / {empty:.2f} s", idle / empty, at_most=1.5)
-    (folder.path / "edit.yaml").write_text("experiments: {hidden_size: {set: {decay: 0.93}}}")
-    edit = folder.snakemake("fig2_06_hidden_size", "--configfile", "edit.yaml").wall_seconds
+    edit = min(seconds_to_redraw(folder, decay) for decay in (0.91, 0.92, 0.93))
     work = "A parameter edit, to its figure / an empty Snakefile"
     yield Row(work, f"{edit:.2f} s", edit / empty, at_most=4)
     folder.sweep(set={"trials": 2})
@@ -60,3 +60,9 @@ def overheads(folder: Folder) -> Iterator[Row]:
         yield Row(work, "all of its process", folder.jobs()[job][0], "CPU s", at_most=limit)
     check = usage_of([sys.executable, "-m", "timingnets.cli", "check"]).wall_seconds
     yield Row("`timingnets check`", "the defaults", check, "s")
+
+
+def seconds_to_redraw(folder: Folder, decay: float) -> float:
+    edit = {"experiments": {"hidden_size": {"set": {"decay": decay}}}}
+    (folder.path / "edit.yaml").write_text(json.dumps(edit))
+    return folder.snakemake("fig2_06_hidden_size", "--configfile", "edit.yaml").wall_seconds

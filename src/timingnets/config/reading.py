@@ -72,7 +72,8 @@ def read_layer(path: Path, may_be_empty: bool = True) -> Layer:
 
 def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
     line = error.problem_mark.line if error.problem_mark else 0
-    faulty = "".join(text.splitlines()[line : line + 1])
+    # A no-break space after a colon is noticed only on the next line.
+    faulty = "".join(text.splitlines()[max(0, line - 1) : line + 1])
     hint = "".join(advice for character, advice in _HINTS.items() if character in faulty)
     if not hint and "mapping values are not allowed" in str(error.problem):
         hint = '; check the indent, and put quotes around text that has ": " in it'
