@@ -1,9 +1,12 @@
 """Names for the types of arrays, and a mask for missing values."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Reals = NDArray[np.floating[Any]]  # of either precision
 Integers = NDArray[np.int64]
 
 

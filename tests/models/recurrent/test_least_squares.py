@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from timingnets.models.recurrent.least_squares import BlockRLS, DirectSolve, StepRLS
+from timingnets.models.recurrent.least_squares import BlockRLS, DirectSolve, Diverged, StepRLS
 
 
 def ridge(rates, targets, alpha):
@@ -10,8 +11,8 @@ def ridge(rates, targets, alpha):
 
 
 @given(
-    size=st.integers(1, 20),
-    lengths=st.lists(st.integers(1, 150), min_size=1, max_size=3),
+    size=st.integers(1, 50),
+    lengths=st.lists(st.integers(1, 100), min_size=1, max_size=3),
     alpha=st.sampled_from([1e-3, 1, 100]),
     seed=st.integers(0, 1000),
 )
@@ -32,3 +33,21 @@ def test_every_route_gives_ridge_regression_on_the_rows_so_far(size, lengths, al
     for piece in pieces:
         direct.add(*piece)
     np.testing.assert_allclose(direct.solve(), final, atol=1e-7)
+
+
+@pytest.mark.parametrize("size", [15, 16, 31, 290])
+def test_several_outputs_are_solved_together_wherever_they_fall_among_the_tiles(size):
+    random = np.random.default_rng(size)
+    rates, targets = random.uniform(-1, 1, (300, size)), random.normal(size=(300, 19))
+    direct = DirectSolve(size, 0.5, 19)
+    direct.add(rates[:7], targets[:7])
+    direct.add(rates[7:], targets[7:])
+    np.testing.assert_allclose(direct.solve(), ridge(rates, targets, 0.5), atol=1e-9)
+
+
+@pytest.mark.parametrize("route", [StepRLS, BlockRLS])
+def test_rates_that_are_not_numbers_are_reported(route):
+    rates = np.ones((20, 5))
+    rates[18, 2] = np.nan
+    with pytest.raises(Diverged):
+        route(5, 1.0).learn(rates, np.ones(20))

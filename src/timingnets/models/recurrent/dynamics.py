@@ -13,14 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from timingnets.numerics.arrays import Floats, Integers
+from timingnets.numerics.arrays import Floats, Integers, Reals
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.functions import tanh
 from timingnets.numerics.lanes import LANES, LANES_32, aligned_zeros, filled, load, store
 
 Singles = NDArray[np.float32]
 Indices = NDArray[np.uint32]
-Reals = NDArray[np.floating[Any]]  # of either precision
 
 _GROUP = 4  # synapses summed at once, so that their multiplications overlap
 _BAND = 320  # source neurons whose rates fit the first-level cache together

@@ -15,7 +15,7 @@ from timingnets.models.recurrent.least_squares import BlockRLS, DirectSolve, Div
 from timingnets.models.reservoir.network import start_trials
 from timingnets.models.reservoir.parameters import DiscriminationParameters
 from timingnets.models.runs import Run
-from timingnets.numerics.arrays import Floats, Integers
+from timingnets.numerics.arrays import Floats, Integers, Reals
 from timingnets.numerics.lanes import LANES_32
 from timingnets.procedures.discrimination import (
     Phase,
@@ -68,18 +68,18 @@ class Session:
             for rates, targets in self._open_loop(trials):
                 direct.add(rates, targets)
             return Training(self._readout(direct.solve()))
-        rls = (BlockRLS if p.solver == "block" else StepRLS)(size, p.regularisation)
-        squares = np.empty((2, p.training_trials))
-        open_loop = self._open_loop(trials)
-        for trial in range(p.training_trials):
-            before = rls.weights.copy()
-            if p.feedback:
-                rates, targets, errors = self._learn_in_closed_loop(rls, trials, trial)
-            else:
-                rates, targets = next(open_loop)
-                errors = rls.learn(rates, targets)
+        rls: StepRLS | BlockRLS
+        if p.feedback:  # each update must come before the next step
+            rls = StepRLS(size, p.regularisation)
+            lessons = self._learn_in_closed_loop(rls, trials)
+        else:
+            rls = (BlockRLS if p.solver == "block" else StepRLS)(size, p.regularisation)
+            lessons = ((*shown, rls.learn(*shown)) for shown in self._open_loop(trials))
+        squares, before = np.empty((2, p.training_trials)), rls.weights.copy()
+        for trial, (rates, targets, errors) in enumerate(lessons):
             misses = targets - rates @ before
             squares[:, trial] = errors @ errors, misses @ misses
+            before = rls.weights.copy()
         online, new_trial = squares / len(p.update_steps)
         curves = {"online_error": online, "new_trial_error": new_trial}
         return Training(self._readout(rls.weights), curves)
@@ -140,30 +140,29 @@ class Session:
         random = self.run.random(f"{phase} noise from trial {first}")
         return start_trials(p, self.network, p.pulse_amplitude * shares, random, readout)
 
-    def _open_loop(self, trials: Trials) -> Iterator[tuple[Floats, Floats]]:
+    def _open_loop(self, trials: Trials) -> Iterator[tuple[Singles, Floats]]:
         """Each trial's (update, neuron) rates, valid until the next, and its targets."""
         p = self.p
         rates = np.empty((LANES_32, len(p.update_steps), p.readout_size), np.float32)
-        seen = np.ones((len(p.update_steps), p.readout_size + p.readout_bias))
         for first in range(0, p.training_trials, LANES_32):
             tile = self._tile("training", trials, first, None)
             steps, targets = self._lessons(trials[first : first + LANES_32])
             tile.keep(tile.rates, steps, rates)
             tile.advance_to(int(steps.max()))
-            for lane, target in enumerate(targets):
-                seen[:, : p.readout_size] = rates[lane]
-                yield seen, target
+            for seen, target in zip(rates, targets, strict=False):
+                yield np.insert(seen, p.readout_size, 1, axis=1) if p.readout_bias else seen, target
 
     def _learn_in_closed_loop(
-        self, rls: StepRLS, trials: Trials, trial: int
-    ) -> tuple[Floats, Floats, Floats]:
-        """One trial's rates, targets and errors. The network feels each update at its next step."""
-        lane, size = trial % LANES_32, len(rls.weights)
-        tile = self._tile("training", trials, trial - lane, rls.weights)
-        (steps,), (targets,) = self._lessons(trials[trial : trial + 1])
-        rates, errors = np.empty((len(targets), size)), np.empty(len(targets))
-        for update, step in enumerate(steps.tolist()):
-            tile.advance_to(step)
-            rates[update] = tile.rates[:size, lane]
-            errors[update] = rls.update(rates[update], targets[update])
-        return rates, targets, errors
+        self, rls: StepRLS, trials: Trials
+    ) -> Iterator[tuple[Reals, Floats, Floats]]:
+        """Each trial's rates, targets and errors. The network feels an update at its next step."""
+        for trial in range(self.p.training_trials):
+            lane, size = trial % LANES_32, len(rls.weights)
+            tile = self._tile("training", trials, trial - lane, rls.weights)
+            (steps,), (targets,) = self._lessons(trials[trial : trial + 1])
+            rates, errors = np.empty((len(targets), size)), np.empty(len(targets))
+            for update, step in enumerate(steps.tolist()):
+                tile.advance_to(step)
+                rates[update] = tile.rates[:size, lane]
+                errors[update] = rls.update(rates[update], targets[update])
+            yield rates, targets, errors
