@@ -27,7 +27,7 @@ def stack(results: Sequence[Result], places: Sequence[int], dims: Dims) -> list[
     """One block for each group of results that agree in their shapes and labels."""
     groups: dict[Any, list[int]] = {}
     for index, result in enumerate(results):
-        shapes = tuple((name, np.shape(v)) for name, v in result.values.items())
+        shapes = tuple((name, np.asarray(v).shape) for name, v in result.values.items())
         labels = tuple(np.asarray(coord).tobytes() for coord in result.coords.values())
         groups.setdefault((shapes, labels), []).append(index)
     return [

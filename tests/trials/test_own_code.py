@@ -79,6 +79,20 @@ def test_a_step_from_a_notebook_runs_on_several_cores_and_follows_edits(cell):
         ("return 1.0", "return undefined", "<cell>:8: NameError"),
         ("state.level = 0", "state.seen[5] = 0", "<cell>:13: IndexError"),
         ("state.level = 0", "raise ValueError('no')", "<cell>:13: ValueError: no"),
+        ("state.level = 0", "state.seen = state.seen / 2", "<cell>:13: seen is a list; change it"),
+        ("now.cue", "now.reward", "<cell>:14: unknown part of `now` 'reward'"),
+        ("random.normal()", "np.random.normal()", "<cell>:15: the seed would not fix"),
+        (
+            "    return 1.0",
+            "    return gauss(1, 1)\nfrom random import gauss",
+            "<cell>:8: the seed",
+        ),
+        ("    return 1.0", "    return random.random()\nimport random", "<cell>:8: the seed would"),
+        (
+            "def height():\n    return 1.0",
+            "from numba import njit\nheight = njit(lambda: np.random.rand())",
+            "<cell>:8: the seed would not fix",
+        ),
         ("return state.level", "pass", "<cell>:10: ramp must return the response"),
     ],
 )

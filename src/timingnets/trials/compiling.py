@@ -1,21 +1,25 @@
 """Compile a user's function into a loop of ours, with the plain Python helpers that it calls."""
 
-import dis
 import hashlib
-import pickle
 import re
 import threading
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Callable
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
-import numpy as np
 
 from timingnets import sources
 from timingnets.errors import InputError
 from timingnets.numerics.compiled import kernel
+from timingnets.trials.reach import (
+    functions_of,
+    instructions,
+    is_users,
+    names_of,
+    reached,
+    refuse_unseeded_draws,
+)
 
 _PLACE = re.compile(r'(?:File "|Raised from )(.+?)(?:", line | \()(\d+)')  # in numba's messages
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -31,7 +35,7 @@ class Compiler:
 
     @property
     def files(self) -> set[str]:
-        return {used.co_filename for used in _used(self._step) if isinstance(used, CodeType)}
+        return {function.__code__.co_filename for function in functions_of(self._step)}
 
     def plain(self, **stand_ins: Any) -> Callable[..., Any]:
         """The loop in plain Python, with stand-ins for what only compiled code can call."""
@@ -40,13 +44,14 @@ class Compiler:
 
     def compiled(self) -> tuple[Any, Any]:
         """The loop and the step. They are made anew if a notebook changes what the step uses."""
-        used = tuple(_used(self._step))
+        used = tuple(getattr(found, "__code__", found) for found in reached(self._step))
         with _LOCK:
             if used not in self._compiled:
                 self._compiled = {used: self._compile([u for u in used if isinstance(u, bytes)])}
             return self._compiled[used]
 
     def _compile(self, constants: list[bytes]) -> tuple[Any, Any]:
+        refuse_unseeded_draws(self._step)
         step, module = _jitted(self._step, {}), self._step.__module__
         loop = _with_globals(self._loop, self._loop.__globals__ | {self._slot: step})
         if module == "__main__" or sources.module_file(module) is None:
@@ -59,72 +64,35 @@ class Compiler:
         return kernel(loop), step
 
 
-def names_in(function: Callable[..., Any]) -> set[str]:
-    """The global names and attributes that a function and its helpers mention."""
-    return {name for used in _used(function) if isinstance(used, CodeType) for name in _names(used)}
-
-
 def explained(step: Any, types: tuple[Any, ...], files: set[str]) -> InputError:
     """Why a loop around `step` would not compile, at the line of the user's `files`."""
     code = step.py_func.__code__
-    file, line = code.co_filename, str(code.co_firstlineno)
+    place = f"{code.co_filename}:{code.co_firstlineno}"
+    lists = [name for name, kind in types[1].members if isinstance(kind, numba.types.Array)]
+    for instruction, at in instructions(code):
+        if instruction.opname == "STORE_ATTR" and (name := instruction.argval) in lists:
+            return InputError(f"{at}: {name} is a list; change it in place: state.{name}[:] = ...")
     try:
         step.compile(types)
-        return InputError(f"{file}:{line}: {code.co_name} must return the response, one number")
+        return InputError(f"{place}: {code.co_name} must return the response, one number")
     except KeyError as error:  # numba's way of missing a record's field
+        mentions = (at for found, at in instructions(code) if found.argval == error.args[0])
         cause = f"{error} is not in the state, nor a parameter that holds numbers or text"
-        return InputError(f"{file}:{_first_mention(code, error.args[0])}: {cause}")
+        return InputError(f"{next(mentions, place)}: {cause}")
     except Exception as error:
-        message = _COLOUR.sub("", str(error))
+        message, kind = _COLOUR.sub("", str(error)), type(error).__name__
     # numba lists the innermost place first.
-    file, line = next((p for p in _PLACE.findall(message) if p[0] in files), (file, line))
+    place = next((":".join(p) for p in _PLACE.findall(message) if p[0] in files), place)
     lines = (text.strip() for text in message.splitlines())
-    causes = [text for text in lines if text and not text.startswith("Failed in ")]
+    causes = [text for text in lines if text and not text.startswith("Failed in ")] or [kind]
     cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
-    return InputError(f"{file}:{line}: this cannot be compiled: {cause[:300]}")
-
-
-def _first_mention(code: CodeType, name: str) -> int | None:
-    places = (step.positions for step in dis.get_instructions(code) if step.argval == name)
-    return next((place.lineno for place in places if place), code.co_firstlineno)
-
-
-def _names(code: CodeType) -> list[str]:
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return [*code.co_names, *(name for nested in inner for name in _names(nested))]
-
-
-def _is_users(value: Any) -> bool:
-    """Whether it is a plain function or a module, from outside any library."""
-    if isinstance(value, FunctionType):
-        return not sources.is_library(Path(value.__code__.co_filename))
-    file = getattr(value, "__file__", None) if isinstance(value, ModuleType) else None
-    return file is not None and not sources.is_library(Path(file))
-
-
-def _used(function: Any, seen: set[int] | None = None) -> Iterator[CodeType | bytes]:
-    """The code of a function and of its helpers, and the constants that compiling would freeze."""
-    seen = set() if seen is None else seen
-    seen.add(id(function))
-    yield function.__code__
-    names = _names(function.__code__)
-    pending = [function.__globals__[name] for name in names if name in function.__globals__]
-    pending += [cell.cell_contents for cell in function.__closure__ or ()]
-    modules: list[ModuleType] = []
-    for value in pending:  # which grows
-        if isinstance(value, int | float | str | tuple | np.ndarray | np.generic):
-            yield pickle.dumps(value)
-        elif isinstance(value, ModuleType) and _is_users(value) and value not in modules:
-            modules.append(value)
-            pending += [vars(value)[name] for name in names if name in vars(value)]
-        elif isinstance(value, FunctionType) and _is_users(value) and id(value) not in seen:
-            yield from _used(value, seen)
+    return InputError(f"{place}: this cannot be compiled: {cause[:300]}")
 
 
 def _jitted(function: Any, done: dict[Any, Any]) -> Any:
     """A compiled copy that calls compiled copies of its helpers. The originals stay as they are."""
     if function not in done:
-        scope, names = dict(function.__globals__), _names(function.__code__)
+        scope, names = dict(function.__globals__), names_of(function.__code__)
         options = {"error_model": "numpy", "boundscheck": True, "forceinline": True}
         done[function] = numba.njit(**options)(_with_globals(function, scope))
         _swap_helpers(scope, names, done, ())
@@ -135,7 +103,7 @@ def _swap_helpers(
     scope: dict[str, Any], names: list[str], done: dict[Any, Any], within: tuple[Any, ...]
 ) -> None:
     for name in set(names):
-        if not _is_users(value := scope.get(name)) or value in within:
+        if not is_users(value := scope.get(name)) or value in within:
             continue
         if isinstance(value, ModuleType):
             scope[name] = ModuleType(value.__name__)

@@ -15,7 +15,6 @@ from timingnets.models.runs import Result, Run
 from timingnets.numerics.widths import LANES
 from timingnets.parameters import Settings
 from timingnets.plugins import naming_users_line
-from timingnets.trials.compiling import names_in
 from timingnets.trials.declarations import (
     Family,
     Load,
@@ -27,6 +26,7 @@ from timingnets.trials.declarations import (
     TrialModel,
 )
 from timingnets.trials.engine import run_sessions
+from timingnets.trials.reach import names_in
 from timingnets.trials.recording import RUNAWAY, Recording
 from timingnets.trials.session import Session
 from timingnets.trials.stepping import STATE_PREFIX, StepModel

@@ -9,6 +9,7 @@ import numpy as np
 
 from timingnets.errors import InputError
 from timingnets.numerics.arrays import Integers
+from timingnets.numerics.compiled import borrowing_kernel
 from timingnets.trials.declarations import MAX_CUES, Needs
 
 # The bits of one step's stimulus. START and END mark a trial's first and last steps, and so tell a
@@ -96,18 +97,29 @@ class Session:
     row_count: int
     snapshot_steps: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
     own_pauses: Integers | None = None
+    # These follow from the rest.
+    pauses: Integers = field(init=False)
+    lengths: Integers = field(init=False)  # each trial's steps, without its pause
+    ends: Integers = field(init=False)  # each trial's last step, counted from the session's start
+    steps: int = field(init=False)
+    longest: int = field(init=False)  # of the types
 
     def __post_init__(self) -> None:
-        # The engine's kernel checks no bounds.
-        for name in ("order", "rows", "snapshot_steps"):
-            object.__setattr__(self, name, np.asarray(getattr(self, name), np.int64))
-        order, rows, pauses = self.order, self.rows, self.own_pauses
-        if not len(order) or order.min() < 0 or order.max() >= len(self.types):
+        # The engine's kernels check no bounds.
+        order, rows = (np.array(given, np.int64) for given in (self.order, self.rows))
+        if order.ndim != 1 or not len(order) or not _all_within(order, 0, len(self.types)):
             raise InputError("a session's order must list one or more indices of its trial types")
-        if rows.shape != order.shape or rows.min() < UNRECORDED or rows.max() >= self.row_count:
+        if rows.shape != order.shape or not _all_within(rows, UNRECORDED, self.row_count):
             raise InputError("a session needs a row below row_count, or UNRECORDED, for each trial")
-        if pauses is not None and (np.shape(pauses) != order.shape or np.min(pauses) < 0):
-            raise InputError("a session's own_pauses must give each trial a pause of 0 or more")
+        steps = [trial.steps for trial in self.types]
+        pauses, lengths = np.array([[t.pause for t in self.types], steps], np.int64).take(order, 1)
+        if self.own_pauses is not None:
+            pauses = np.asarray(self.own_pauses, np.int64)
+            if pauses.shape != order.shape or pauses.min() < 0:
+                raise InputError("a session's own_pauses must give each trial a pause of 0 or more")
+        ends, snapshots = (pauses + lengths).cumsum(), np.asarray(self.snapshot_steps, np.int64)
+        vars(self).update(order=order, rows=rows, snapshot_steps=snapshots, longest=max(steps))
+        vars(self).update(pauses=pauses, lengths=lengths, ends=ends, steps=int(ends[-1]))
 
     def without_pauses(self) -> "Session":
         """The session as met by a model that rests in its pauses, and need not be run in them."""
@@ -125,36 +137,11 @@ class Session:
         return np.array(by_type, np.int64)[self.order]
 
     @cached_property
-    def pauses(self) -> Integers:
-        if self.own_pauses is not None:
-            return np.asarray(self.own_pauses, np.int64)
-        return self.of_each_trial([trial.pause for trial in self.types])
-
-    @cached_property
-    def lengths(self) -> Integers:
-        """Each trial's steps, without its pause."""
-        return self.of_each_trial([trial.steps for trial in self.types])
-
-    @cached_property
-    def ends(self) -> Integers:
-        """Each trial's last step, counted from the session's start."""
-        return np.cumsum(self.pauses + self.lengths)
-
-    @cached_property
-    def steps(self) -> int:
-        return int((self.pauses + self.lengths).sum())
-
-    @cached_property
-    def longest(self) -> int:
-        return max(trial.steps for trial in self.types)
-
-    @cached_property
     def counts(self) -> Integers:
         """(row, step): how many of the row's trials last to the step."""
-        # Counted from each row's end, with a first row for the trials that are not recorded.
-        cells = (self.rows + (1 - UNRECORDED)) * self.longest - self.lengths
-        endings = np.bincount(cells, minlength=(self.row_count + 1) * self.longest)
-        return endings.reshape(-1, self.longest)[1:].cumsum(axis=1)[:, ::-1]
+        counts = np.zeros((self.row_count, self.longest), np.int64)
+        _count_trials(self.rows, self.lengths, counts)
+        return counts
 
     @cached_property
     def cues(self) -> list[int]:
@@ -178,6 +165,25 @@ class Session:
             if candidates.any():
                 return int(np.percentile(candidates[candidates > 0], 50, method="lower"))
         return None
+
+
+# As kernels, these two take a fifth of NumPy's time, which is felt in a short session.
+@borrowing_kernel
+def _all_within(values: Integers, first: int, stop: int) -> bool:
+    within = True
+    for value in values:
+        within &= first <= value < stop
+    return within
+
+
+@borrowing_kernel
+def _count_trials(rows: Integers, lengths: Integers, counts: Integers) -> None:
+    for trial in range(len(rows)):
+        if rows[trial] != UNRECORDED:
+            counts[rows[trial], lengths[trial] - 1] += 1
+    for row in range(len(counts)):
+        for step in range(counts.shape[1] - 1, 0, -1):
+            counts[row, step - 1] += counts[row, step]
 
 
 def food_trial(pause: int, interval: int, food_duration: int, cue: int = 1) -> Trial:

@@ -11,7 +11,7 @@ import numpy as np
 from numba import typeof
 from numba.core.errors import NumbaError
 
-from timingnets.errors import InputError
+from timingnets.errors import InputError, unknown
 from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.trials.compiling import Compiler, explained
@@ -111,6 +111,8 @@ class StepModel:
         file, line = places[-1] if places else (code.co_filename, code.co_firstlineno)
         if not places and isinstance(error, TypeError):  # from the loop's use of the response
             return InputError(f"{file}:{line}: {code.co_name} must return the response, one number")
+        if isinstance(error, AttributeError) and isinstance(error.obj, Now):
+            return InputError(f"{file}:{line}: {unknown('part of `now`', error.name, Now._fields)}")
         return InputError(f"{file}:{line}: {type(error).__name__}: {error}")
 
 
