@@ -47,10 +47,11 @@ def curve_session(run: Run[TrainingParameters]) -> Session:
 
 
 def late_curves(recording: Recording) -> dict[str, Floats]:
+    after = recording.mean()
     return {
         "response": recording.mean(pooled=True),
-        "response_after_food": recording.mean(FOOD_TRIAL),
-        "response_after_probe": recording.mean(PROBE),
+        "response_after_food": after[FOOD_TRIAL],
+        "response_after_probe": after[PROBE],
     }
 
 
@@ -81,8 +82,10 @@ def session_of(run: Run[PeakParameters]) -> Session:
 
 def _curve_rows(order: Integers) -> Integers:
     """Probes in the second half go to a row by the type of the trial before them."""
-    rows = np.where(order == PROBE, np.concatenate(([_FIRST], order[:-1])), UNRECORDED)
+    rows = np.empty_like(order)
+    rows[0], rows[1:] = _FIRST, order[:-1]
     rows[: len(order) // 2] = UNRECORDED
+    np.putmask(rows, order != PROBE, UNRECORDED)
     return rows
 
 

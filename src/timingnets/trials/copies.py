@@ -1,6 +1,6 @@
 """One run as several lanes: a copy of the model for each cue, and for each response."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from timingnets.trials.declarations import Offers
 from timingnets.trials.session import CUE_SHIFT, Session, Trial
@@ -9,8 +9,7 @@ EVERYTHING, NOTHING = 0xFF, 0
 _ALL_BUT_THE_CUE = (1 << CUE_SHIFT) - 1
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(NamedTuple):
     """The cue and the response that a lane stands for. None stands for all."""
 
     cue: int | None = None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from timingnets.numerics.arrays import Floats, Integers
+from timingnets.numerics.compiled import borrowing_kernel
 from timingnets.trials.session import UNRECORDED
 
 NO_CHOICE = -1
@@ -23,7 +24,7 @@ class State:
     @property
     def diverged(self) -> bool:
         values = (*self.learned.values(), *self.activity.values())
-        return bool(values) and not np.abs(np.concatenate(values, axis=None)).max() < RUNAWAY
+        return bool(values) and _any_beyond(np.concatenate(values, None, dtype=float), RUNAWAY)
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,17 @@ class Recording:
 
     @property
     def diverged(self) -> bool:
-        return any(state.diverged for state in self.finals) or not math.isfinite(self.sums.sum())
+        return any(state.diverged for state in self.finals) or _any_beyond(
+            self.sums.ravel(), math.inf
+        )
 
     def mean(self, rows: int | slice = slice(None), pooled: bool = False) -> Floats:
         """The mean response of each of `rows`, or of them all; NaN where no trial contributes."""
         sums, counts = self.sums[rows], self.counts[rows]
         if pooled:
-            sums, counts = sums.sum(axis=0), counts.sum(axis=0)
-        means: Floats = sums / np.where(counts, counts, np.nan)
+            sums, counts = np.add.reduce(sums), np.add.reduce(counts)
+        means = np.empty(sums.shape)
+        _divide(sums.ravel(), counts.ravel(), means.ravel())
         return means
 
     def regrouped(self, rows: Integers, row_count: int) -> "Recording":
@@ -56,3 +60,19 @@ class Recording:
         np.add.at(sums, rows[kept], self.sums[kept])
         np.add.at(counts, rows[kept], self.counts[kept])
         return replace(self, sums=sums, counts=counts)
+
+
+# Every run goes through these. With NumPy's calls, they would be a tenth of a short run's time.
+@borrowing_kernel
+def _any_beyond(values: Floats, limit: float) -> bool:
+    """NaN counts as beyond any limit."""
+    within = True
+    for value in values:
+        within &= abs(value) < limit
+    return not within
+
+
+@borrowing_kernel
+def _divide(sums: Floats, counts: Integers, means: Floats) -> None:
+    for i in range(len(sums)):
+        means[i] = sums[i] / counts[i] if counts[i] else np.nan

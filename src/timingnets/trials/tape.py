@@ -28,6 +28,9 @@ class Tape:
         sessions = [session for session, _ in lanes]
         self._firsts = np.cumsum([0, *(len(session.order) for session in sessions)]).tolist()
         self._trials = np.empty((4, self._firsts[-1]), np.int64)
+        np.concatenate([session.pauses for session in sessions], out=self._trials[_PAUSE])
+        np.concatenate([session.rows for session in sessions], out=self._trials[_ROW])
+        self._trials[_MASK] = EVERYTHING
         segments: list[tuple[int, int, int, int]] = []
         tabulated: dict[int, Integers] = {}  # lanes often share their trial types
         for lane, (session, copy) in enumerate(lanes):
@@ -35,7 +38,6 @@ class Tape:
                 tabulated[id(session.types)] = _tabulate(session, segments)
             own = self._trials[:, self._firsts[lane] : self._firsts[lane + 1]]
             own[_FIRST_SEGMENT] = tabulated[id(session.types)][session.order]
-            own[_PAUSE], own[_ROW], own[_MASK] = session.pauses, session.rows, EVERYTHING
             if copy != WHOLE:
                 own[_MASK] = session.of_each_trial([copy.mask(t) for t in session.types])
                 kept = session.of_each_trial([is_recorded(copy, t, session) for t in session.types])

@@ -82,21 +82,10 @@ class PlainNets:
         self.nodes = aligned_zeros((max(self.sizes), 5, LANES))
         self.traces = aligned_zeros((3, LANES))
         self.settings = aligned_zeros((8, LANES))
-        for lane, run in enumerate(runs):
-            p = run.parameters
-            w, v = weights[lane] if weights else initial_weights(run)
-            own = self.nodes[: p.hidden_size, :, lane].T
+        for lane, (w, v) in enumerate(weights or map(initial_weights, runs)):
+            own = self.nodes[: len(v), :, lane].T
             own[W_MARKER:V], own[V] = w, v
-            self.settings[:, lane] = (
-                p.decay,
-                p.hidden_gain,
-                p.output_gain,
-                p.food_rate,
-                p.extinction_rate,
-                p.background,
-                p.input_plasticity,
-                p.output_plasticity,
-            )
+        self.settings.T[: len(runs)] = [_settings(run.parameters) for run in runs]
 
     def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
         _advance(self.nodes, self.traces, self.settings, stimuli, outputs)
@@ -107,6 +96,11 @@ class PlainNets:
             {"input_weights": nodes[W_MARKER:V], "output_weights": nodes[V]},
             {"hidden_activation": nodes[H], "output_activation": self.traces[Y, lane]},
         )
+
+
+def _settings(p: LayeredParameters) -> tuple[float, ...]:
+    gains_and_rates = p.hidden_gain, p.output_gain, p.food_rate, p.extinction_rate
+    return p.decay, *gains_and_rates, p.background, p.input_plasticity, p.output_plasticity
 
 
 @inlined
