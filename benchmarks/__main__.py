@@ -13,6 +13,7 @@ _NOT_BENCHMARKS = ("__main__", "folders", "harness")
 def main() -> None:
     for library in ("OPENBLAS", "OMP", "MKL", "NUMBA"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    os.environ.pop("OPENBLAS_CORETYPE", None)  # BLAS at its best; `avx2` holds it back
     found = pkgutil.iter_modules([str(Path(__file__).parent)])
     known = [module.name for module in found if module.name not in _NOT_BENCHMARKS]
     if wrong := set(sys.argv[1:]) - set(known):

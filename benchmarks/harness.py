@@ -92,5 +92,7 @@ def run_peer(name: str, *arguments: object, script: str = "") -> Any:
         subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", wanted], check=True)
         installed.write_text(wanted.read_text())
     command = [python, HERE / "peers" / f"{script or name}_side.py", *map(str, arguments)]
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    one_thread = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
+    flags = {"XLA_FLAGS": f"{os.environ.get('XLA_FLAGS', '')} {one_thread}".strip()}
+    output = subprocess.check_output(command, env=os.environ | flags, text=True)
     return json.loads(output.splitlines()[-1])

@@ -43,7 +43,7 @@ _UNTUNED = (
 
 def run() -> Iterator[Row]:
     for size in _RLS_TRIALS:
-        yield from _beside_peer(size)
+        yield from beside_peer(size)
     for protocol, changes in _UNTUNED:
         yield _against_estimate(protocol, changes)
     few, many = (_megabytes(size=100, training_trials=count) for count in (200, 20_000))
@@ -56,7 +56,7 @@ def run() -> Iterator[Row]:
     yield Row("Compile time", "once", compile_seconds(_code(size=10)), "s")
 
 
-def _beside_peer(size: int) -> Iterator[Row]:
+def beside_peer(size: int) -> Iterator[Row]:
     work = WORK | {"size": size}
     run = Run(DiscriminationParameters(**work), seed=1, replicate=0)
     peer = _peer(run)

@@ -24,10 +24,14 @@ def peak(**given):
 
 
 def run() -> Iterator[Row]:
+    yield from every_length()
+    yield from other_shapes()
+
+
+def every_length() -> Iterator[Row]:
     for nodes in "critical", "leaky":
         for trials in InPeak().trials, 300:
             yield from beside_peers(nodes, trials)
-    yield from other_shapes()
 
 
 def beside_peers(nodes: str, trials: int) -> Iterator[Row]:

@@ -1,11 +1,8 @@
 """The timing net, in either reading, as a jitted scan over steps with the runs as a batch."""
 
 import json
-import os
 import sys
 import time
-
-os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
 import jax
 import jax.numpy as jnp

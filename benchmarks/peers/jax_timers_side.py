@@ -4,12 +4,9 @@ A trial's random numbers are drawn beforehand, and are not timed; a step's are.
 """
 
 import json
-import os
 import sys
 import time
 from types import SimpleNamespace
-
-os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
 import jax
 import jax.numpy as jnp

@@ -6,12 +6,9 @@ is not timed. Nor is compiling: simulation and Ridge are timed by the slope betw
 """
 
 import json
-import os
 import sys
 import time
 import warnings
-
-os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
 import jax
 import numpy as np

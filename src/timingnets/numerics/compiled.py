@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
+from numba.extending import intrinsic
 
 from timingnets import sources
 from timingnets.cache import cache_root
@@ -20,6 +21,8 @@ from timingnets.files import replacing
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# For a function that writes LLVM instructions into the kernel that calls it.
+instruction: Callable[[Callable[..., Any]], Any] = intrinsic
 _PATIENCE_SECONDS = 60  # with another process's compiling
 
 

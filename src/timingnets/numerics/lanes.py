@@ -19,7 +19,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import (
-    intrinsic,
     lower_builtin,
     models,
     overload,
@@ -28,6 +27,7 @@ from numba.extending import (
 )
 from numpy.typing import DTypeLike, NDArray
 
+from timingnets.numerics.compiled import instruction
 from timingnets.numerics.widths import LANES as LANES
 from timingnets.numerics.widths import LANES_32 as LANES_32
 
@@ -58,7 +58,6 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 register_model(LanesType)(_LanesModel)
-_instruction: Callable[[Callable[..., Any]], Any] = intrinsic
 
 
 def _lanes_of(array: Any) -> LanesType:
@@ -109,7 +108,7 @@ def _operands(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
     return [_broadcast(context, builder, v, k, lanes) for v, k in zip(values, kinds, strict=True)]
 
 
-@_instruction
+@instruction
 def load(_: Any, array: Any, index: Any) -> Any:
     """`array[index]` as lanes; `index` is an integer or a tuple for all axes but the last."""
 
@@ -120,7 +119,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     return (_lanes_of(array)(array, index), emit) if indexable(array, index) else None
 
 
-@_instruction
+@instruction
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """`array[index] = value`."""
 
@@ -133,7 +132,7 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     return (types.void(array, index, value), emit) if fits else None
 
 
-@_instruction
+@instruction
 def filled(_: Any, like: Any, value: Any) -> Any:
     """Lanes of the type of `like`, each holding the number `value`."""
 
@@ -143,7 +142,7 @@ def filled(_: Any, like: Any, value: Any) -> Any:
     return like(like, value), emit
 
 
-@_instruction
+@instruction
 def has_flag(_: Any, flags: Any, flag: Any) -> Any:
     """Which lanes of integer `flags` have a bit of `flag` set."""
 
@@ -154,7 +153,7 @@ def has_flag(_: Any, flags: Any, flag: Any) -> Any:
     return LanesType(types.boolean, flags.width)(flags, flag), emit
 
 
-@_instruction
+@instruction
 def where(_: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
     """As `numpy.where`. One of the two values may be a number."""
 
@@ -166,7 +165,7 @@ def where(_: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
     return (lanes(condition, chosen, otherwise), emit) if lanes else None
 
 
-@_instruction
+@instruction
 def shifted_to_exponent(_: Any, value: Any) -> Any:
     """Move the low bits of each float into its exponent field."""
 

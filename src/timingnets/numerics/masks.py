@@ -1,16 +1,14 @@
 """From a comparison of lanes to the lanes where it holds, for kernels with rare events."""
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 
-_instruction: Callable[[Callable[..., Any]], Any] = intrinsic
+from timingnets.numerics.compiled import instruction
 
 
-@_instruction
+@instruction
 def lane_bits(_: Any, condition: Any) -> Any:
     """An integer whose bit k is set if `condition` holds in lane k."""
 
@@ -21,7 +19,7 @@ def lane_bits(_: Any, condition: Any) -> Any:
     return types.int64(condition), emit
 
 
-@_instruction
+@instruction
 def first_lane(_: Any, bits: Any) -> Any:
     """The place of the lowest set bit of `bits`, which must not be 0."""
 

@@ -1,16 +1,13 @@
 """float32 in `LANES` lanes, for kernels that share their stimuli and outputs with float64 ones."""
 
-from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.extending import intrinsic
 
-from timingnets.numerics.compiled import inlined
+from timingnets.numerics.compiled import inlined, instruction
 from timingnets.numerics.functions import clip
 from timingnets.numerics.lanes import LANES, Lanes, LanesType, address, indexable
 
-_instruction: Callable[[Callable[..., Any]], Any] = intrinsic
 _NARROW, _WIDE = LanesType(types.float32, LANES), LanesType(types.float64, LANES)
 
 
@@ -18,7 +15,7 @@ def _fits(array: Any, index: Any) -> bool:
     return indexable(array, index) and array.dtype == types.float32
 
 
-@_instruction
+@instruction
 def load_narrow(_: Any, array: Any, index: Any) -> Any:
     """As `lanes.load`, from float32 whose last axis has `LANES` elements."""
 
@@ -28,7 +25,7 @@ def load_narrow(_: Any, array: Any, index: Any) -> Any:
     return (_NARROW(array, index), emit) if _fits(array, index) else None
 
 
-@_instruction
+@instruction
 def store_narrow(_: Any, array: Any, index: Any, value: Any) -> Any:
     """`array[index] = value`, for such an array."""
 
@@ -40,7 +37,7 @@ def store_narrow(_: Any, array: Any, index: Any, value: Any) -> Any:
     return (types.void(array, index, value), emit) if fits else None
 
 
-@_instruction
+@instruction
 def widened(_: Any, value: Any) -> Any:
     """The same lanes as float64."""
 

@@ -7,15 +7,13 @@ In the control `fixed_onset`, the decision is its sign in a window at a fixed ti
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from timingnets.models.runs import Run
 from timingnets.procedures.discrimination_parameters import TaskParameters
-
-if TYPE_CHECKING:
-    from timingnets.models.runs import Run
 
 Phase = Literal["training", "test"]
 Milliseconds = NDArray[np.int64]
@@ -31,7 +29,7 @@ class Trials:
         return Trials(self.intervals_ms[which], self.is_long[which], self.delays_ms[which])
 
 
-def draw_trials(run: "Run[TaskParameters]", phase: Phase) -> Trials:
+def draw_trials(run: Run[TaskParameters], phase: Phase) -> Trials:
     """A run's trials, which are the same for any network with this seed and replicate.
 
     Each pair holds a short and a long trial in random order, so more trials extend fewer and any

@@ -21,10 +21,8 @@ def fixed_interval(run: Run[FixedIntervalParameters]) -> Plan:
     def read(recording: Recording) -> Result:
         values, coords = {}, {"step": np.arange(1, p.interval + 1)}
         if p.record_trials:
-            values["trial_response"], coords["trial"] = (
-                recording.mean()[:, : p.interval],
-                trials + 1,
-            )
+            values["trial_response"] = recording.mean()[:, : p.interval]
+            coords["trial"] = trials + 1
             recording = recording.regrouped(late, 1)
         return Result({"response": recording.mean(0)[: p.interval], **values}, coords)
 

@@ -160,17 +160,27 @@ class TrialModel:
 
 @dataclass(frozen=True, eq=False)
 class Procedure:
-    """Trials, and what is kept of them, for any trial model."""
+    """Trials, and what is kept of them, for any trial model.
+
+    Args:
+        name: What experiments give as `protocol`.
+        summary: One line, for lists and the gallery.
+        parameters: A subclass of `Settings`.
+        variables: What each run's `Result` holds, by name. `diverged` is added to these.
+        dimensions: The variables' own dimensions, by name.
+        curve: The variable that figures draw unless told otherwise.
+        load: Gives the size of one run from its parameters. Without it, planning builds each
+            point's sessions to measure them, which is slower.
+        state_variables: Gives further variables, if the procedure stores parts of a model's state.
+    """
 
     name: str
     summary: str
     parameters: type[Settings]
-    variables: Mapping[str, Variable]  # `diverged` is added to these
+    variables: Mapping[str, Variable]
     dimensions: Mapping[str, Variable]
-    curve: str  # the variable that figures draw unless told otherwise
-    # Without this, planning builds each point's sessions to measure them, which is slower.
+    curve: str
     load: Callable[[Any], Load] | None = None
-    # Further variables, for the parts of a model's state that it stores.
     state_variables: Callable[[Reports], Mapping[str, Variable]] | None = None
 
 

@@ -58,16 +58,16 @@ def model(
 ) -> Callable[[Target], Target]:
     """Register a trial model, which then works in every procedure and in the fit.
 
-    The simplest is a function `step(p, state, now, random)` that returns one step's response. A
-    class instead takes up to 16 runs, and advances them in lanes (`engine.SideBySide`).
+    The simplest is a function `step(p, state, now, random)` that returns one step's response. For
+    speed, a class can instead advance up to 16 runs side by side; docs/plugins.md shows how.
 
     Args:
         name: What experiments give as `model`, and fits as `timer`.
-        parameters: A subclass of `ModelParameters`, or a `Family` of them.
+        parameters: A subclass of `ModelParameters`, or a `Family` that chooses among several.
         state: For a step function, each variable that lasts from step to step, with its first
             value: a number, a list of numbers, or the name of a parameter.
         about: Its summary and presets; by default the summary is the docstring's first line.
-        reports: For a class, the parts of its `State` that procedures may store.
+        reports: For a class, the weights and activity that procedures may store.
         whole_sessions: The function takes runs and their sessions, and returns the recordings.
     """
 

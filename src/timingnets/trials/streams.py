@@ -1,20 +1,18 @@
 """Random numbers inside kernels: a NumPy generator for each lane."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numba.typed import List
 
 from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
+from timingnets.numerics.compiled import instruction, kernel
 from timingnets.trials.tape import Stimuli
 
 Streams: TypeAlias = Any  # numba's list, which a kernel takes far more quickly than generators
-_instruction: Callable[[Callable[..., Any]], Any] = intrinsic
 
 
 def streams_of(runs: Sequence[Run[Any]], purpose: str) -> Streams:
@@ -25,7 +23,7 @@ def streams_of(runs: Sequence[Run[Any]], purpose: str) -> Streams:
     return streams
 
 
-@_instruction
+@instruction
 def borrowed(_: Any, stream: Any) -> Any:
     """The generator, with no count of references to it: counting costs more than a cheap step.
 

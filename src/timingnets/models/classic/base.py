@@ -26,7 +26,7 @@ from timingnets.trials.session import END, FOOD, LEARNING, MARKER, START
 from timingnets.trials.tape import Stimuli
 
 Records: TypeAlias = NDArray[Any]  # one for each lane, with numbers that kernels reach by name
-SLOWEST_CLOCK = 0.01  # a drawn speed is kept above this share of the mean
+_SLOWEST_CLOCK = 0.01  # a drawn speed is kept above this share of the mean
 MEAN_RATE = 0.1  # the learning constant of running means that have no parameter
 TEACHING = FOOD | MARKER | LEARNING
 _BASELINE, _RAMP, _ELAPSED, _GREATEST, _FED, _USUAL_TIME, _USUAL_GREATEST, _SLOPE = range(8)
@@ -46,6 +46,18 @@ def zeros_named(runs: Sequence[Run[Any]], *names: str) -> Records:
 @cache
 def _record(names: tuple[str, ...]) -> np.dtype[Any]:
     return np.dtype([(name, float) for name in names])
+
+
+@inlined
+def clock_speed(spread: float, random: np.random.Generator) -> float:
+    """One trial's speed, as a share of the mean."""
+    return max(1 + spread * random.standard_normal(), _SLOWEST_CLOCK)
+
+
+@inlined
+def faded(value: float, kept: float) -> float:
+    """The share `kept` of a positive value, or 0 before it reaches the slow denormals."""
+    return value * kept if value > 1e-100 else 0.0
 
 
 @inlined

@@ -28,6 +28,7 @@ from timingnets.models.base import Model, Variable
 from timingnets.models.classic.base import (
     ClassicTimers,
     Records,
+    faded,
     second_if_greater,
     settings_of,
     teaches,
@@ -114,7 +115,7 @@ def _respond(
                     timer.usual_wait += rate * (waited - timer.usual_wait)
                     pace, waited = p.states_per_food / timer.usual_wait, 0
             else:
-                reading = reading * kept if reading > 1e-100 else 0.0
+                reading = faded(reading, kept)
                 outputs[t, lane] = 0.0
             before = stimulus
         timer.reading, timer.pace, timer.start, timer.stop = reading, pace, start, stop

@@ -26,9 +26,10 @@ import numpy as np
 
 from timingnets.models.base import Model, Variable
 from timingnets.models.classic.base import (
-    SLOWEST_CLOCK,
     ClassicTimers,
     Records,
+    clock_speed,
+    faded,
     in_proportion,
     settings_of,
     teaches,
@@ -97,7 +98,7 @@ def _respond(
         for t in range(len(stimuli)):
             stimulus = int(stimuli[t, lane])
             if stimulus & START:
-                speed = max(1 + p.clock_spread * random.standard_normal(), SLOWEST_CLOCK)
+                speed = clock_speed(p.clock_spread, random)
                 reading, pace, timer.fed = 0.0, speed * p.clock_rate * p.seconds_per_step, 0
             if stimulus & MARKER:
                 reading += pace
@@ -107,11 +108,11 @@ def _respond(
                 if fed or (stimulus & _UNFED_END == _UNFED_END and not timer.fed):
                     retained = max(0.0, 1 - p.extinction_rate / state)
                     for earlier in range(state):
-                        own[earlier] = own[earlier] * retained if own[earlier] > 1e-100 else 0.0
+                        own[earlier] = faded(own[earlier], retained)
                     own[state] += fed * p.learning_rate * (1 - own[state])
                     timer.fed = 1
             else:
-                reading = reading * kept if reading > 1e-100 else 0.0
+                reading = faded(reading, kept)
                 outputs[t, lane] = 0.0
             before = stimulus
         timer.reading, timer.pace, timer.before = reading, pace, before

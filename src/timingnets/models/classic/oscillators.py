@@ -25,9 +25,10 @@ from numpy.typing import NDArray
 
 from timingnets.models.base import Model, Variable
 from timingnets.models.classic.base import (
-    SLOWEST_CLOCK,
     ClassicTimers,
     Records,
+    clock_speed,
+    faded,
     second_if_greater,
     settings_of,
     teaching,
@@ -117,7 +118,7 @@ def _read_clocks(
         count = int(clock["count"])
         for t in range(len(stimuli)):
             if stimuli[t, lane] & START:
-                speed = max(1 + p.clock_spread * random.standard_normal(), SLOWEST_CLOCK)
+                speed = clock_speed(p.clock_spread, random)
                 reading, pace = 0.0, speed * 2 * p.seconds_per_step / p.shortest_period
                 threshold = p.threshold * (1 + p.threshold_spread * random.standard_normal())
             if stimuli[t, lane] & MARKER:
@@ -125,7 +126,7 @@ def _read_clocks(
                 reading += pace
                 counts[t, lane], thresholds[t, lane] = count, threshold
             else:
-                reading = reading * p.gap_retention if reading > 1e-100 else 0.0
+                reading = faded(reading, p.gap_retention)
         clock.reading, clock.pace, clock.threshold, clock["count"] = reading, pace, threshold, count
 
 

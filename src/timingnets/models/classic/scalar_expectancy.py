@@ -24,9 +24,10 @@ import numpy as np
 
 from timingnets.models.base import Model, Variable
 from timingnets.models.classic.base import (
-    SLOWEST_CLOCK,
     ClassicTimers,
     Records,
+    clock_speed,
+    faded,
     second_if_greater,
     settings_of,
     teaches,
@@ -103,7 +104,7 @@ def _respond(
             stimulus = int(stimuli[t, lane])
             if stimulus & START:
                 count = 0.0
-                speed = max(1 + p.clock_spread * random.standard_normal(), SLOWEST_CLOCK)
+                speed = clock_speed(p.clock_spread, random)
                 drawn = memory[lane, int(random.random() * min(timer.stored, p.memory_size))]
                 early = p.threshold * (1 + p.threshold_spread * random.standard_normal())
                 late = p.threshold * (1 + p.threshold_spread * random.standard_normal())
@@ -116,7 +117,7 @@ def _respond(
                     memory[lane, int(timer.stored) % int(p.memory_size)] = factor * count
                     timer.stored += 1
             else:
-                count = count * kept if count > 1e-100 else 0.0
+                count = faded(count, kept)
                 outputs[t, lane] = 0.0
             before = stimulus
         timer.reading, timer.speed, timer.start, timer.stop = count, speed, start, stop

@@ -20,11 +20,10 @@ from timingnets.models.recurrent.dynamics import (
     BYTE_MEAN,
     BYTE_SPREAD,
     Network,
-    Singles,
     random_bytes,
 )
 from timingnets.models.recurrent.least_squares import Diverged
-from timingnets.numerics.arrays import Floats, Integers
+from timingnets.numerics.arrays import Floats, Integers, Singles
 from timingnets.numerics.compiled import inlined, kernel
 from timingnets.numerics.functions import tanh
 from timingnets.numerics.lanes import LANES_32, Lanes, aligned_zeros, filled, load, store, where

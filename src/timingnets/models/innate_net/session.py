@@ -14,10 +14,10 @@ import numpy as np
 
 from timingnets.models.innate_net.parameters import InnateParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
-from timingnets.models.recurrent.dynamics import Network, Singles, Tile, random_synapses
+from timingnets.models.recurrent.dynamics import Network, Tile, random_synapses
 from timingnets.models.recurrent.least_squares import DirectSolve, Diverged
 from timingnets.models.runs import Run
-from timingnets.numerics.arrays import Floats
+from timingnets.numerics.arrays import Floats, Singles
 from timingnets.numerics.lanes import LANES_32
 
 PERTURBING = 2  # the input after the two that can start a trajectory

@@ -10,10 +10,9 @@ from timingnets.models.innate_net import lyapunov
 from timingnets.models.innate_net.model import CONDITIONS, SHOWN_TRIALS, SHOWN_UNITS, TIMING
 from timingnets.models.innate_net.parameters import TimingParameters
 from timingnets.models.innate_net.session import Session, pulse, squared_correlation
-from timingnets.models.recurrent.dynamics import Singles
 from timingnets.models.recurrent.least_squares import Diverged
 from timingnets.models.runs import Result, Run
-from timingnets.numerics.arrays import Floats
+from timingnets.numerics.arrays import Floats, Singles
 
 Values = dict[str, ArrayLike]
 _BASELINE = 0.2

@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from timingnets.numerics.arrays import Floats, Integers, Reals
+from timingnets.numerics.arrays import Floats, Integers, Reals, Singles
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.functions import tanh
 from timingnets.numerics.lanes import LANES, LANES_32, aligned_zeros, filled, load, store
 
-Singles = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 
 _GROUP = 4  # synapses summed at once, so that their multiplications overlap

@@ -24,9 +24,7 @@ from timingnets.models.timing_net import readings
 from timingnets.models.timing_net.plain import (
     BACKGROUND,
     V_LEARNS,
-    W_BACKGROUND,
     W_LEARNS,
-    W_MARKER,
     A,
     H,
     V,
@@ -118,9 +116,8 @@ def _advance(
         for j in range(len(nodes)):
             h, v = load(nodes, (j, H)), load(nodes, (j, V))
             change = w_error * v * readings.node_credit(critical, settings, h)
-            for weight, row in (W_MARKER, _M_MARKER), (W_BACKGROUND, _M_BACKGROUND):
-                moved = load(nodes, (j, weight)) + change * load(lines, (j, row))
-                store(nodes, (j, weight), moved)
+            traced = load(lines, (j, _M_MARKER)), load(lines, (j, _M_BACKGROUND))
+            readings.learn_input_weights(nodes, j, change, traced)
             store(nodes, (j, V), v + v_error * h)
             sooner = load(nets, _LEARNING) * error * v * load(lines, (j, _SLOPE))
             delay = clip(load(lines, (j, _DELAY)) - sooner, 0.0, load(nets, _LONGEST))

@@ -21,12 +21,11 @@ True
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from timingnets.models.runs import Run
 from timingnets.models.timing_net.parameters import ChapterParameters
 from timingnets.models.timing_net.plain import initial_weights
-from timingnets.numerics.arrays import Floats
+from timingnets.numerics.arrays import Floats, Singles
 from timingnets.numerics.compiled import inlined, kernel
 from timingnets.numerics.lanes import (
     LANES,
@@ -43,8 +42,6 @@ from timingnets.numerics.narrow import load_narrow, narrow_tanh, store_narrow, w
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 from timingnets.trials.tape import Stimuli
-
-Singles = NDArray[np.float32]
 
 # What each hidden node holds, and each net. A node's two weights nearly cancel, so float32 holds
 # their sum, which is its input with the marker on, and its input with the marker off.

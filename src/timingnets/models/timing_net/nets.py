@@ -40,9 +40,9 @@ def run_nets(runs: Sequence[Run[Any]], sessions: Sequence[Session]) -> list[Reco
     recordings: dict[int, Recording] = {}
     for critical in (False, True):  # one class of parameters may have either, but no kernel has
         own = [i for i, run in enumerate(runs) if _is_critical(run.parameters) == critical]
-        if critical:
-            for i in own:
-                met[i] = met[i].without_pauses() if runs[i].parameters.reset else met[i]
+        for i in own:
+            if critical and runs[i].parameters.rests_in_pauses:
+                met[i] = met[i].without_pauses()
         done = run_sessions([runs[i] for i in own], [met[i] for i in own], _build)
         recordings |= zip(own, done, strict=True)
     for index, scale in scales.items():

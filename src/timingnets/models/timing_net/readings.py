@@ -18,7 +18,7 @@ from timingnets.models.timing_net.plain import (
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip, flushed, tanh
-from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, has_flag, load, where
+from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, has_flag, load, store, where
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 
 # The rows of a net's settings, after those of `plain`.
@@ -84,6 +84,13 @@ def traced(settings: Floats, m: Lanes, x: Lanes) -> Lanes:
     """What the input weights learn from: a leaky node's trace of x, or x itself."""
     decay = load(settings, _TRACE_DECAY)
     return flushed(decay * m + (1.0 - decay) * x)
+
+
+@inlined
+def learn_input_weights(nodes: Floats, j: int, change: Lanes, traces: tuple[Lanes, Lanes]) -> None:
+    """Move node j's two input weights by `change` times its own traces of those inputs."""
+    store(nodes, (j, W_MARKER), load(nodes, (j, W_MARKER)) + change * traces[0])
+    store(nodes, (j, W_BACKGROUND), load(nodes, (j, W_BACKGROUND)) + change * traces[1])
 
 
 @inlined

@@ -21,9 +21,7 @@ from timingnets.models.timing_net import readings
 from timingnets.models.timing_net.plain import (
     BACKGROUND,
     V_LEARNS,
-    W_BACKGROUND,
     W_LEARNS,
-    W_MARKER,
     A,
     H,
     V,
@@ -95,8 +93,7 @@ def _advance(
             h, v = load(nodes, (j, H)), load(nodes, (j, V))
             pace = where(food, 1.0, load(clocks, (j, _PACE)))
             change = pace * w_error * v * readings.node_credit(critical, settings, h)
-            for weight, row in (W_MARKER, _M_MARKER), (W_BACKGROUND, _M_BACKGROUND):
-                moved = load(nodes, (j, weight)) + change * load(clocks, (j, row))
-                store(nodes, (j, weight), moved)
+            traced = load(clocks, (j, _M_MARKER)), load(clocks, (j, _M_BACKGROUND))
+            readings.learn_input_weights(nodes, j, change, traced)
             store(nodes, (j, V), v + pace * v_error * h)
     store(traces, Y, y)
