@@ -114,9 +114,10 @@ def test_diverged_runs_are_not_counted_in_n():
 
 def test_the_few_runs_that_survive_earn_no_verdict_for_the_model():
     runs = runs_of(1, 64)
-    runs["diverged"][:, 31:] = 1
-    assert "only 31 of 64 runs" in judge("level_is_above", runs).reason
-    assert judge("level_is_above", runs, limit=2).verdict == "differs"
+    for sound_runs, verdict in (32, "reproduced"), (31, "inconclusive"), (12, "differs"):
+        runs["diverged"][:, sound_runs:] = 1
+        assert (judged := judge("level_is_above", runs)).verdict == verdict
+    assert "share of runs with something to measure: 0.1875" in judged.measured
 
 
 def test_runs_that_lack_what_a_claim_measures_are_not_judged():

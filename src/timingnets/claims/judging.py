@@ -13,10 +13,11 @@ from timingnets.claims.base import Unjudgeable
 from timingnets.claims.checks import Check
 from timingnets.config.labels import labels_meant
 from timingnets.errors import InputError
-from timingnets.measures.uncertainty import FEWEST_RUNS
+from timingnets.measures.uncertainty import FEWEST_RUNS, bootstrap
 from timingnets.plugins import naming_users_line
 
 Verdict = Literal["reproduced", "differs", "inconclusive", "not_judged"]
+_LEAST_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,17 +52,22 @@ def verdict_of(checks: Sequence[Check]) -> Judgement:
         if check.estimate.resampled and 0 < (count := check.estimate.count or 0) < FEWEST_RUNS:
             few = f"{check.name} rests on {count} runs or subjects, and it takes {FEWEST_RUNS}"
             return Judgement("not_judged", checks, few)
+    if "fails" not in {check.outcome() for check in checks}:
+        checks = [*checks, *_survival(checks)]
     outcomes = {check.outcome() for check in checks}
     if "fails" in outcomes:
         return Judgement("differs", checks)
-    if "straddles" in outcomes:
-        return Judgement("inconclusive", checks)
-    for check in checks:
-        # What a few runs show, when most diverged or have no value, is not what the model does.
-        if 2 * (count := check.estimate.count or 0) < (made := check.estimate.out_of or 0):
-            most = f"{check.name} has a value in only {count} of {made} runs, and it takes half"
-            return Judgement("not_judged", checks, most)
-    return Judgement("reproduced", checks)
+    return Judgement("inconclusive" if "straddles" in outcomes else "reproduced", checks)
+
+
+def _survival(checks: Sequence[Check]) -> list[Check]:
+    """What a few runs show, when most diverged or fell silent, is not what the model does."""
+    counts = [(c.estimate.count or 0, made) for c in checks if (made := c.estimate.out_of)]
+    count, made = min(counts, key=lambda pair: pair[0] / pair[1], default=(1, 1))
+    if count >= _LEAST_SHARE * made:
+        return []
+    has_value = xr.DataArray([1.0] * count + [0.0] * (made - count), dims="replicate")
+    return [Check("share of runs with something to measure", bootstrap(has_value), _LEAST_SHARE)]
 
 
 def apply_test(

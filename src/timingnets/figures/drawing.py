@@ -20,11 +20,18 @@ Options = TypeVar("Options", bound=FigureSettings, covariant=True)
 
 @dataclass(frozen=True)
 class RequestFor(Generic[Options]):
-    """What to draw, and where."""
+    """What to draw, and where.
+
+    Attributes:
+        settings: The figure's keys, with the kind's own options.
+        place: Where to draw. `place.subplots()` gives axes, and `place.legend()` asks for a legend.
+        stores: Each experiment's runs, in order and narrowed by `at`. `runs` is the only one's.
+        datasets: Each dataset's keys by name, for a kind whose options take datasets.
+    """
 
     settings: Options
     place: Place
-    stores: Mapping[str, xr.Dataset]  # in the order of `settings.experiment`
+    stores: Mapping[str, xr.Dataset]
     datasets: Mapping[str, dict[str, Any]] = field(default_factory=dict)
 
     def exactly(self, count: int) -> list[xr.Dataset]:
@@ -44,10 +51,15 @@ Request = RequestFor[FigureSettings]  # for a kind with no options of its own
 
 @dataclass(frozen=True)
 class Drawing:
-    """What a figure kind returns, once it has drawn: its numbers, and its small print."""
+    """What a figure kind returns, once it has drawn: its numbers, and its small print.
 
-    table: pd.DataFrame  # the plotted numbers
-    note: str = ""  # small print under the panels: what lines and bands are, runs left out
+    Attributes:
+        table: The plotted numbers, which go to the figure's CSV file.
+        note: Small print under the panels: what lines and bands are, and any runs left out.
+    """
+
+    table: pd.DataFrame
+    note: str = ""
 
 
 def draw(request: Request) -> Drawing:

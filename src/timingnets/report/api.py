@@ -6,12 +6,14 @@ from dataclasses import is_dataclass
 from typing import Any, cast
 
 import timingnets
+from timingnets.registry import summary_of
 
 _INTRODUCTION = """\
 # Python API
 
 Each name here is an attribute of `timingnets`. `make reference` writes this page from the
-docstrings. [example.ipynb](example.ipynb) shows the main ones at work.
+docstrings. [example.ipynb](example.ipynb) shows the main ones at work. `Real` and `Count` are
+the types of a parameter that is any number, or a whole one.
 """
 
 
@@ -32,4 +34,8 @@ def _entry(name: str, thing: Any) -> str:
         bare = [a.replace(annotation=a.empty) for a in signature.parameters.values()]
         call = f"{name}{inspect.Signature(bare)}"
         text = f"{textwrap.fill(call, 100, subsequent_indent='    ')}\n\n{text}"
+    elif inspect.ismodule(thing):
+        members = (getattr(thing, own) for own in getattr(thing, "__all__", ()))
+        lines = (f"{own.__name__}: {summary_of(own)}" for own in members if callable(own))
+        text = "\n".join([text, "", *lines]).strip()
     return f"## {name}\n\n```text\n{text}\n```\n"

@@ -137,10 +137,10 @@ def claim_tests() -> Table:
 
 def keys(title: str, settings: type[Settings]) -> Table:
     rows = [
-        (name, _default(settings, name), field.description or "")
+        (name, _default(settings, name), _allowed(settings, name), field.description or "")
         for name, field in settings.model_fields.items()
     ]
-    return Table(title, ("key", "default", "meaning"), rows)
+    return Table(title, ("key", "default", "allowed", "meaning"), rows)
 
 
 def parameter_row(settings: type[Settings], name: str) -> tuple[str, ...]:
@@ -163,7 +163,9 @@ def _as_yaml(value: Any) -> str:
 
 
 def _allowed(settings: type[Settings], name: str) -> str:
-    if choices := _schema(settings)[name].get("enum"):
+    schema = _schema(settings)[name]
+    forms = (schema, schema.get("items", {}), *schema.get("anyOf", ()))
+    if choices := next((form["enum"] for form in forms if "enum" in form), None):
         return ", ".join(map(str, choices))
     return ", ".join(
         f"{sign} {getattr(limit, key):g}"
