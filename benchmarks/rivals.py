@@ -19,7 +19,12 @@ from timingnets.trials.session import END, START
 
 RUNS = 128
 # The slow scans get fewer trials than the default, which leaves more of our time in setting up.
-TIMERS = {1500: ("set", "bet", "diffusion"), 200: ("let", "hybrid_let", "spectral", "oscillators")}
+_QUICK_SCANS = "set", "bet", "diffusion"
+TIMERS = {
+    1500: _QUICK_SCANS,
+    300: _QUICK_SCANS,
+    200: ("let", "hybrid_let", "spectral", "oscillators"),
+}
 
 
 def run() -> Iterator[Row]:

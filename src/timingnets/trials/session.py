@@ -106,31 +106,37 @@ class Session:
 
     def __post_init__(self) -> None:
         # The engine's kernels check no bounds.
-        order, rows = (np.array(given, np.int64) for given in (self.order, self.rows))
+        order, rows = np.array(self.order, np.int64), np.array(self.rows, np.int64)
         if order.ndim != 1 or not len(order) or not _all_within(order, 0, len(self.types)):
             raise InputError("a session's order must list one or more indices of its trial types")
         if rows.shape != order.shape or not _all_within(rows, UNRECORDED, self.row_count):
             raise InputError("a session needs a row below row_count, or UNRECORDED, for each trial")
         steps = [trial.steps for trial in self.types]
-        pauses, lengths = np.array([[t.pause for t in self.types], steps], np.int64).take(order, 1)
-        if self.own_pauses is not None:
+        lengths = np.array(steps, np.int64).take(order)
+        if self.own_pauses is None:
+            pauses = np.array([trial.pause for trial in self.types], np.int64).take(order)
+        else:
             pauses = np.asarray(self.own_pauses, np.int64)
             if pauses.shape != order.shape or pauses.min() < 0:
                 raise InputError("a session's own_pauses must give each trial a pause of 0 or more")
-        ends, snapshots = (pauses + lengths).cumsum(), np.asarray(self.snapshot_steps, np.int64)
+        snapshots = np.asarray(self.snapshot_steps, np.int64)
         vars(self).update(order=order, rows=rows, snapshot_steps=snapshots, longest=max(steps))
-        vars(self).update(pauses=pauses, lengths=lengths, ends=ends, steps=int(ends[-1]))
+        self._place_trials(pauses, lengths)
+
+    def _place_trials(self, pauses: Integers, lengths: Integers) -> None:
+        ends = pauses + lengths
+        vars(self).update(pauses=pauses, lengths=lengths, ends=ends, steps=_accumulate(ends))
 
     def without_pauses(self) -> "Session":
         """The session as met by a model that rests in its pauses, and need not be run in them."""
-        ends, snapshots = self.lengths.cumsum(), self.snapshot_steps
-        if len(snapshots):
-            trial = np.searchsorted(self.ends, snapshots).clip(max=len(ends) - 1)
-            snapshots = ends[trial] - np.minimum(self.ends[trial] - snapshots, self.lengths[trial])
-        none, rested = np.zeros(len(ends), np.int64), object.__new__(Session)
-        # It needs no new checks, and keeps what has been worked out.
-        changed = {"own_pauses": none, "pauses": none, "snapshot_steps": snapshots}
-        vars(rested).update(vars(self), **changed, ends=ends, steps=int(ends[-1]))
+        # A copy needs no new checks, and keeps what has been worked out.
+        rested, none = object.__new__(Session), np.zeros(len(self.order), np.int64)
+        vars(rested).update(vars(self), own_pauses=none)
+        rested._place_trials(none, self.lengths)
+        if len(snapshots := self.snapshot_steps):
+            trial = np.searchsorted(self.ends, snapshots).clip(max=len(none) - 1)
+            before_end = np.minimum(self.ends[trial] - snapshots, self.lengths[trial])
+            vars(rested).update(snapshot_steps=rested.ends[trial] - before_end)
         return rested
 
     def of_each_trial(self, by_type: Sequence[int]) -> Integers:
@@ -167,13 +173,23 @@ class Session:
         return None
 
 
-# As kernels, these two take a fifth of NumPy's time, which is felt in a short session.
+# As kernels, these take a fifth of NumPy's time, which is felt in a short session.
 @borrowing_kernel
 def _all_within(values: Integers, first: int, stop: int) -> bool:
     within = True
     for value in values:
         within &= first <= value < stop
     return within
+
+
+@borrowing_kernel
+def _accumulate(values: Integers) -> int:
+    """Turn values into their running sums, and return the last."""
+    total = 0
+    for i in range(len(values)):
+        total += values[i]
+        values[i] = total
+    return total
 
 
 @borrowing_kernel

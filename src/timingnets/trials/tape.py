@@ -1,6 +1,7 @@
 """Sessions unrolled into stimuli a block of steps at a time, and outputs added to recordings."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ class Tape:
 
     def __init__(self, lanes: Sequence[tuple[Session, Copy]]) -> None:
         sessions = [session for session, _ in lanes]
-        self._firsts = np.cumsum([0, *(len(session.order) for session in sessions)]).tolist()
+        self._firsts = [0, *accumulate(len(session.order) for session in sessions)]
         self._trials = np.empty((4, self._firsts[-1]), np.int64)
         np.concatenate([session.pauses for session in sessions], out=self._trials[_PAUSE])
         np.concatenate([session.rows for session in sessions], out=self._trials[_ROW])
@@ -37,7 +38,7 @@ class Tape:
             if id(session.types) not in tabulated:
                 tabulated[id(session.types)] = _tabulate(session, segments)
             own = self._trials[:, self._firsts[lane] : self._firsts[lane + 1]]
-            own[_FIRST_SEGMENT] = tabulated[id(session.types)][session.order]
+            own[_FIRST_SEGMENT] = tabulated[id(session.types)].take(session.order)
             if copy != WHOLE:
                 own[_MASK] = session.of_each_trial([copy.mask(t) for t in session.types])
                 kept = session.of_each_trial([is_recorded(copy, t, session) for t in session.types])
@@ -45,7 +46,7 @@ class Tape:
         self._segments = np.array(segments, np.int64)
         firsts, ends = self._firsts[:-1], self._firsts[1:]
         starting = self._trials[_FIRST_SEGMENT, firsts]
-        self._cursors = np.column_stack([firsts, ends, starting, np.zeros_like(starting)])
+        self._cursors = np.array([firsts, ends, starting, [0] * len(lanes)], np.int64).T.copy()
         rows, longest = max(s.row_count for s in sessions), max(s.longest for s in sessions)
         self.sums = np.zeros((len(lanes), rows, longest))
 

@@ -123,7 +123,7 @@ def _advance(
 ) -> None:
     """A step's weight changes are made as the next begins, when the node is visited anyway."""
     decay, background = load(settings, DECAY), load(settings, BACKGROUND)
-    hidden_gain, has_background = load(settings, HIDDEN_GAIN), background > 0.0
+    hidden_gain = load(settings, HIDDEN_GAIN)
     y, m_marker = load(traces, Y), load(traces, M_MARKER)
     m_background = load(traces, M_BACKGROUND)
     zero, one = filled(y, 0.0), filled(y, 1.0)
@@ -135,9 +135,7 @@ def _advance(
         for j in range(len(nodes)):
             a = load(nodes, (j, A))
             w_marker, w_background, v = _learn(nodes, j, load(nodes, (j, H)), errors)
-            a = decay * a + (
-                where(marker, w_marker, 0.0) + where(has_background, w_background, 0.0)
-            )
+            a = decay * a + (where(marker, w_marker, 0.0) + background * w_background)
             drive += v * clip(hidden_gain * a, 0.0, 1.0)
             store(nodes, (j, A), a)
         y = tanh(flushed(decay * y) + load(settings, OUTPUT_GAIN) * drive)
