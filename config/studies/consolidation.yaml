@@ -327,7 +327,8 @@ figures:
     title: How fast the weight change decays
     caption: >-
       The end time after training, against the decay time of a weight change that has not been
-      consolidated.
+      consolidated. Rewards are at 500 and 1000 ms. A change that decays too soon is gone by then,
+      and activity ends as early as it did untrained.
   consolidation_learning_rate:
     kind: consolidation.sweep
     experiment: [consolidation_rate_learning_rate, consolidation_spiking_learning_rate]

@@ -287,7 +287,7 @@ figures:
     normalise: true
     facet: nodes
     mark: interval
-    band: none
+    band: sem
     title: "After Fig 2.6: hidden layer size"
     caption: >-
       The peak curve at an interval of 60 steps, for five sizes of the hidden layer. The heavy black
@@ -299,7 +299,7 @@ figures:
     legend_title: Initial weights
     facet: nodes
     mark: interval
-    band: none
+    band: sem
     title: "After Fig 2.7: initial input-to-hidden weights"
     caption: >-
       The peak curve for several ranges of the initial input-to-hidden weights. The heavy black line
@@ -310,7 +310,7 @@ figures:
     legend_title: Initial weights
     facet: nodes
     mark: interval
-    band: none
+    band: sem
     title: "After Fig 2.8: initial hidden-to-output weights"
     caption: >-
       The peak curve for several ranges of the initial hidden-to-output weights. The heavy black
@@ -321,7 +321,7 @@ figures:
     experiment: decay
     facet: nodes
     mark: interval
-    band: none
+    band: sem
     title: "After Fig 2.9: decay"
     caption: >-
       The peak curve for several values of the share of activation that a node keeps each step. The
@@ -331,7 +331,7 @@ figures:
     experiment: extinction_rate
     facet: nodes
     mark: interval
-    band: none
+    band: sem
     title: "After Fig 2.10: the learning constant without food"
     caption: >-
       The peak curve for several values of the learning constant on steps without food. The heavy
@@ -341,7 +341,7 @@ figures:
     experiment: food_rate
     facet: nodes
     mark: interval
-    band: none
+    band: sem
     title: "After Fig 2.11: the learning constant with food"
     caption: >-
       The peak curve for several values of the learning constant on steps with food. The heavy black
@@ -364,7 +364,7 @@ figures:
     facet: nodes
     relative_to: interval
     normalise: true
-    band: none
+    band: sem
     standard: 60
     title: "After Fig 2.23: the scalar property"
     caption: >-
@@ -376,7 +376,7 @@ figures:
     facet: nodes
     relative_to: interval
     normalise: true
-    band: none
+    band: sem
     standard: 60
     title: "After Fig 2.24: where the scalar property fails"
     caption: >-
@@ -412,7 +412,7 @@ figures:
     facet: nodes
     columns: 3
     relative_to: interval
-    band: none
+    band: sem
     title: Each layer frozen
     caption: >-
       Peak curves with no layer frozen, or with the input-to-hidden or the hidden-to-output weights
@@ -425,7 +425,7 @@ figures:
     facet: nodes
     columns: 3
     relative_to: interval
-    band: none
+    band: sem
     title: Weights frozen during probes
     caption: >-
       Peak curves of nets that learn in probes, and of nets that never do. Those never meet a time
@@ -437,7 +437,7 @@ figures:
     facet: nodes
     columns: 3
     relative_to: interval
-    band: none
+    band: sem
     title: No background input
     caption: >-
       Peak curves with and without the constant background input. For critical nodes, which start
@@ -484,7 +484,8 @@ figures:
     caption: >-
       Cumulative responding in the first ten trials of a fixed interval, and the index of curvature
       over a longer run. A record above its chord is an inverted scallop, and one below it is a
-      scallop.
+      scallop. Only leaky nodes begin with an inverted scallop, and only at 30 steps does it turn
+      within ten trials.
   scaling_gaps:
     kind: timing_net.gaps
     experiment: scaling_gap
@@ -493,7 +494,8 @@ figures:
       One probe with a gap in the marker, after 1,500 peak trials at 30 steps and directly after a
       food trial. The peak's shift is measured against the same net's probe without a gap. A clock
       that stopped would shift by the gap's length, and one that reset would also lose the time
-      before the gap.
+      before the gap. Leaky nodes fall between the two. Critical nodes shift by less than a stopped
+      clock, and their curve stays high for longer.
   searched_settings:
     kind: curves
     experiment: searched_nets
@@ -509,13 +511,14 @@ figures:
     facet: variant
     relative_to: interval
     normalise: true
-    band: none
+    band: sem
     standard: 60
     title: The best settings that a search of the critical net found
     caption: >-
       The default net, and the best setting found for each of five further goals: a ceiling by step
       120, no silent nets, most of the peak kept after a probe, a curve that lasts 10,000 trials,
-      and no reset between trials. These nets were not used in the search.
+      and no reset between trials. Each panel is named for its goal, and the last three settings
+      miss theirs. The runs drawn are new ones, which the search never saw.
 
 claims:
   net_is_scalar:

@@ -287,6 +287,7 @@ figures:
     legend: lower left
     legend_title: The criterion limits the change
     labels: {per tick: "per tick, as in Lens"}
+    colours: {per_tick: "#D55E00", per_interval: "#0072B2"}
     caption: >-
       Untrained Boltzmann machines, with a criterion of 0.002. Lens applies it to the change in one
       tick, which shrinks with the tick, so a finer clock stops the same trajectory earlier. Applied
@@ -303,9 +304,10 @@ figures:
     legend_title: The test starts from
     labels: {"no": the inputs alone, "yes": "the targets, as in Lens"}
     caption: >-
-      Machines that were trained on exclusive or, each tested in both ways. The clamp strength is
-      the share of the way from its target to 0.5 that the release moves an output. Below 1, Lens's
-      test begins on the target's side, and scores machines that have not learned the task.
+      Machines that were trained on exclusive or, each tested in both ways. Chance is one half. The
+      clamp strength is the share of the way from its target to 0.5 that the release moves an
+      output. Below 1, Lens's test begins on the target's side, and scores machines that have not
+      learned the task.
   lens_delay_learning:
     kind: measure
     experiment: lens_delay

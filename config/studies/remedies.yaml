@@ -218,7 +218,7 @@ figures:
         kind: curves
         experiment: scaling_defaults
         at: {scaling: none, interval: [6, 60, 200, 2000]}
-        <<: &overlaid {colour: interval, relative_to: interval, normalise: true, band: none, legend: top}
+        <<: &overlaid {colour: interval, relative_to: interval, normalise: true, band: sem, legend: top}
       scaling_slow_node: {at: {nodes: critical}, legend: top}
       rates:
         kind: curves
@@ -232,9 +232,12 @@ figures:
       rates: Learned rates
     title: What widens the timing net's range
     caption: >-
-      The chapter's net is scalar over about one order of magnitude. If all of its nodes act every
-      fifth step, that range moves fivefold, but a mix of such nodes does not widen it. Our net with
-      learned rates is scalar at every interval tested, without being told the interval.
+      (a) The chapter's net is scalar over one order of magnitude. Our two nets, the multi-rate bank
+      and learned rates, were tuned to be scalar, and are so at every interval tested. Proportional
+      steps and preset weights are told the interval. The range of proportional learning with
+      searched constants is not established at other seeds. (b) Curves of the chapter's net, with
+      critical nodes. (c) If all of its nodes act every fifth step, the range moves fivefold; a mix
+      of such slow nodes has no range. (d) Curves of learned rates.
   scaling_remedies:
     kind: timing_net.remedies
     experiment: [scaling_defaults, scaling_longest]
@@ -254,7 +257,7 @@ figures:
     columns: 4
     relative_to: interval
     normalise: true
-    band: none
+    band: sem
     title: The chapter's remedies under both readings of its nodes
     caption: >-
       Mean probe curves on relative time for slow nodes at mixed periods, adaptive delays,
@@ -267,26 +270,30 @@ figures:
       "Variant: responsive": No remedy
       "Variant: searched delays": Adaptive delays
       "Variant: searched proportional": Proportional learning
+    y_label: Response / peak
     colour: interval
     relative_to: interval
     normalise: true
-    band: none
+    band: sem
     title: Critical nodes with searched constants
     caption: >-
       Adaptive delays and proportional learning, each with the constants that a search found best
       for 12 to 300 steps, beside the net with no remedy whose constants were searched so that no
-      net falls silent. These nets were not used in the search.
+      net falls silent. The runs drawn are new ones, which the search never saw. Delays are far from
+      scalar. Proportional learning passes from 12 to 300 steps, but narrowly, and at neither other
+      seed.
   scaling_slow_node:
     kind: curves
     experiment: scaling_fifth_step
     colour: interval
     relative_to: interval
     normalise: true
-    band: none
+    band: sem
     title: Nodes that act every fifth step
     caption: >-
       Every hidden node acts on every fifth step, so intervals from 60 to 600 steps should be to
-      them what 12 to 120 are to the chapter's net.
+      them what 12 to 120 are to the chapter's net. That holds for critical nodes, and not for leaky
+      ones.
   scaling_learned_rates:
     kind: timing_net.target
     experiment: scaling_target

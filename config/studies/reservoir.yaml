@@ -251,11 +251,13 @@ figures:
     kind: curves
     experiment: reservoir_peak
     colour: boundary_ms
+    x_label: Time (ms)
     title: "Why 300 ms: information against lead-in and boundary"
     caption: >-
-      Information through the trial, for each lead-in and boundary. It peaks when the boundary has
-      passed since the first pulse: only then is the class the same as whether the second pulse has
-      come. A second peak comes when the longest interval ends.
+      Information through the trial, for each boundary and each lead-in, which is the time of the
+      first pulse. It peaks when the boundary has passed since the first pulse: only then is the
+      class the same as whether the second pulse has come. A second peak comes when the longest
+      interval ends.
   reservoir_peak_time:
     kind: measure
     experiment: reservoir_peak
@@ -263,16 +265,20 @@ figures:
     y_label: Time of most information (ms)
     title: "Why 300 ms: peak time against lead-in and boundary"
     caption: >-
-      When information is highest. That time moves one for one with the lead-in and the boundary, so
-      the poster's peak would follow from its boundary and a lead-in of the same length. With a late
-      boundary the second peak, at the end of the longest interval, can be the higher one.
+      When information is highest. That time moves one for one with the lead-in, and with the
+      boundary from 100 to 150 ms, so the poster's peak would follow from its boundary and a lead-in
+      of the same length. With a boundary of 200 ms the second peak, at the end of the longest
+      interval, is the higher one, and is what the line shows. The intervals are narrower than the
+      dots.
   reservoir_plateau:
     kind: curves
     experiment: reservoir_recurrence
     standard: 1.2
+    x_label: Time (ms)
     title: Recurrence makes the plateau, not the peak
     caption: >-
-      Information through the trial, at each gain. Without recurrence a neuron still shows whether
+      Information through the trial, at each gain of the recurrent weights. The first pulse is at
+      150 ms, and the last second pulse at 430 ms. Without recurrence a neuron still shows whether
       the second pulse has come, but forgets it within a few time constants. A high gain adds
       spontaneous activity, which lowers the peak.
   reservoir_periodic_output:

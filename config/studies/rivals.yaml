@@ -112,7 +112,7 @@ figures:
         experiment: extended_replayed
         legend: upper right
         labels: {Extended net: Net}
-      range: &range {kind: curves, experiment: extended_range, normalise: true, band: none, y_label: Response / peak}
+      range: &range {kind: curves, experiment: extended_range, normalise: true, band: sem, y_label: Response / peak}
       errors:
         kind: animals.held_out
         experiment: [rivals_fitted, rivals_nets_fitted]

@@ -42,7 +42,7 @@ def layers(request: Request) -> Drawing:
     diagrams[0].set_yticks(range(3), ["Input", "Hidden", "Output"])
     request.place.colorbar(shade, diagrams, "Activation / layer's largest", shrink=0.9)
     courses[0].plot(run["step"], hidden, color=GREY, linewidth=0.9)
-    courses[0].set(xlabel=label(run["step"]), ylabel="Each hidden node's output", xmargin=0)
+    courses[0].set(xlabel=label(run["step"]), ylabel="Hidden activation", xmargin=0)
     courses[1].plot(run["step"], response, **STANDARD)
     courses[1].set(xlabel=label(run["step"]), ylabel="Response", xmargin=0)
     parts = [hidden, response.rename("response"), run["input_weights"], run["output_weights"]]
@@ -62,6 +62,6 @@ def _diagram(ax: Axes, run: xr.Dataset, levels: list[np.ndarray], shade: ScalarM
         faces = shade.to_rgba(level)
         ax.scatter(x, np.full(len(x), height), 85, faces, edgecolors=BLACK, lw=0.6, zorder=3)
     ax.set(xlim=(-0.08, 1.08), ylim=(-0.2, 2.2), yticks=[])
-    ax.set_xticks(places[0], ["marker", "background"])
+    ax.set_xticks(places[0], ["Marker", "Background"])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

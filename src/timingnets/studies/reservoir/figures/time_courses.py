@@ -41,7 +41,7 @@ def information(request: Request) -> Drawing:
         ax.set(title=text if len(points) > 1 else "", xmargin=0)
     axes[0].set_ylim(bottom=0)
     request.place.legend()
-    label_outer(axes, label(runs["time"]), label(runs["mutual_information"]))
+    label_outer(axes, "Time (ms)", label(runs["mutual_information"]))
     note = f"Mean over neurons, then over {runs_text(*stores.values())}; bands are ±1 s.d."
     return Drawing(pd.concat(tables), note + diverged_note(*stores.values()))
 
