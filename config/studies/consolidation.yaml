@@ -250,6 +250,7 @@ figures:
       ablations: {kind: consolidation.ablations, experiment: consolidation_spiking_ablations, legend: top}
       consolidation_learning: {legend: upper left}
     height: 230mm
+    heights: [1.3, 1.1, 1, 0.95]
     headings:
       activity: Activity learns to last until reward
       accuracy: From 250 to 2000 ms
@@ -258,11 +259,11 @@ figures:
       consolidation_responses: Three kinds of response
       consolidation_decoder: A decoder of spikes
     caption: >-
-      (a) The spiking net's activity before and after training with rewards at 500 and 1000 ms.
-      (b) Its end time for other rewards. (c) The end time over training in both nets. (d) The
-      same for the later cue without reward, and without its inhibition. (e) The trained net and
-      two groups of cells that we wired to follow it. (f) A decoder's report, and its relative
-      error, which is flat if the error is linear.
+      (a) The spiking net's activity before and after training with rewards at 500 and 1000 ms. (b)
+      Its end time for other rewards. (c) The end time over training in both nets. (d) The same for
+      the later cue without reward, and without its inhibition. (e) The trained net and two groups
+      of cells that we wired to follow it. (f) A decoder's report, and its relative error, which is
+      flat if the error is linear. We tuned both nets, and the decoder, for these results.
   consolidation_activity:
     kind: consolidation.activity
     experiment: [consolidation_rate_standard, consolidation_spiking_standard]
@@ -282,7 +283,8 @@ figures:
     title: The end of activity over training
     caption: >-
       When activity ends in each training trial. The two cues alternate, and each has its own reward
-      time.
+      time. Rewards are at 500 and 1000 ms. The spiking net overshoots at first, and swings from
+      trial to trial until its learning rate has fallen.
   consolidation_accuracy:
     kind: consolidation.accuracy
     experiment: [consolidation_rate_pairs, consolidation_spiking_pairs]
@@ -336,7 +338,9 @@ figures:
     title: The learning rate, falling or constant
     caption: >-
       The end time after training with an early and a late reward, against the initial learning
-      rate. On the left the rate falls, as it does by default; on the right it stays constant.
+      rate. On the left the rate falls, as it does by default; on the right it stays constant. A
+      constant rate does not settle on the late reward. Of the falling rates drawn, only the rate
+      net's default of 1.8 brings it to that reward.
   consolidation_noise:
     kind: consolidation.sweep
     experiment: [consolidation_rate_noise, consolidation_spiking_noise]
@@ -351,8 +355,10 @@ figures:
     caption: >-
       The spread of the end time from trial to trial with background noise, against the reward time.
       It grows faster than the dashed line, which is in proportion to the reward time, because the
-      net integrates its noise. Each net has one cue. The exponents here are for all four times; the
-      spiking net's claim leaves out 250 ms, where the cue's own noise adds to the spread.
+      net integrates its noise. Each net has one cue. The spiking net leaves that line mainly at
+      2000 ms. The exponents here are for all four times. The spiking net's claim leaves out 250 ms,
+      where the cue's own noise adds to the spread; with it, the exponent is under the claim's limit
+      of 1.5.
   consolidation_decoder:
     kind: consolidation.decoder
     experiment: [consolidation_rate_decoder, consolidation_spiking_decoder, consolidation_spiking_spread]
@@ -360,7 +366,8 @@ figures:
     caption: >-
       A population fires Poisson spikes in proportion to the net's activity, and reports when they
       become few. Left: its median report over the reward time. Right: the s.d. of its report over
-      that median, which is flat if the error is linear. Each net has one cue.
+      that median, which is flat if the error is linear. Each net has one cue. We chose the spiking
+      net's criterion to make that error flat, and its decoder then reports early.
   consolidation_responses:
     kind: consolidation.responses
     experiment: consolidation_spiking_followers

@@ -180,7 +180,7 @@ experiments:
     grid: {nodes: [critical, leaky], interval: [30, 60]}
     replicates: 64
     quick: {replicates: 8}
-  # The chapter tests gaps after 100 trials, when our nets have not yet learned the interval.
+  # The chapter tests gaps after 100 trials, when our leaky nets have not yet learned the interval.
   scaling_gap:
     model: timing_net
     protocol: gap
@@ -259,8 +259,9 @@ figures:
       fig2_23_scalar_property: {y_label: Response / peak}
       fig2_24_scalar_failure: {y_label: Response / peak}
       probes_by_previous_trial: {at: {interval: 60}}
+      fig2_06_hidden_size: {x_label: Time (steps), y_label: Response / peak}
     headings:
-      fig2_23_scalar_property: Scalar from 12 to 120 steps
+      fig2_23_scalar_property: Within the chapter's range
       fig2_24_scalar_failure: Late below, early above
       peak_time_by_training: The ceiling and training
       input_weights_by_interval: Weights and the interval
@@ -268,10 +269,12 @@ figures:
       fig2_06_hidden_size: More nodes, narrower curves
     title: Hopson's timing net under two readings of its nodes
     caption: >-
-      Near-critical nodes give curves that superpose over the chapter's range, and a ceiling that
-      training does not move. Leaky nodes give neither. Under both readings a probe lowers the next
-      peak, where the chapter has a static curve. In the fifth panel the interval is 60 steps, as in
-      the last.
+      (a) Critical nodes, which we tuned for it, give curves that superpose over the chapter's
+      range, and leaky nodes do not. (b) Both distort outside that range. (c) Long training moves
+      the ceiling of leaky nodes, and not that of critical ones. (d) The sum of a node's input
+      weights shrinks with the interval. For critical nodes it collapses from about 60 to 100 steps,
+      and most of those nets fall silent. (e) At 60 steps, a probe lowers the next peak, where the
+      chapter has a static curve. (f) Curves at 60 steps, by the size of the hidden layer.
   fig2_03_layers:
     kind: timing_net.layers
     experiment: standard_net
@@ -291,8 +294,9 @@ figures:
     title: "After Fig 2.6: hidden layer size"
     caption: >-
       The peak curve at an interval of 60 steps, for five sizes of the hidden layer. The heavy black
-      line is the chapter's size. The chapter averages five runs, which is too few to put the widths
-      in order.
+      line is the chapter's size. Each curve is divided by its peak; the nets of two critical nodes
+      are nearly silent. The chapter averages five runs, which is too few to put our widths in
+      order.
   fig2_07_input_weight_range:
     kind: curves
     experiment: input_weight_range
@@ -325,7 +329,8 @@ figures:
     title: "After Fig 2.9: decay"
     caption: >-
       The peak curve for several values of the share of activation that a node keeps each step. The
-      heavy black line is the chapter's 0.935. At 0.8, critical nodes have a loop gain below 1, and just level off. At 1, leaky nodes never fade, and the output swings from step to step.
+      heavy black line is the chapter's 0.935. At 0.8, critical nodes have a loop gain below 1, and
+      just level off. At 1, leaky nodes never fade, and the output swings from step to step.
   fig2_10_extinction_rate:
     kind: curves
     experiment: extinction_rate
@@ -346,8 +351,8 @@ figures:
     caption: >-
       The peak curve for several values of the learning constant on steps with food. The heavy black
       line is the chapter's 0.1. With leaky nodes, the smallest constant leaves only the ringing of
-      extinction. The largest drives the hidden nodes to their threshold or below it, and the net is
-      almost silent.
+      extinction. The largest drives them to their threshold or below it, so that the net is almost
+      silent, and makes critical nodes respond at once.
   fig2_14_peak_curve:
     kind: curves
     experiment: standard_net
@@ -358,6 +363,7 @@ figures:
     caption: >-
       The response at an interval of 60 steps in probes, which last three intervals and have no
       food, over the second half of training. The dashed line is when food comes on other trials.
+      Most nets with critical nodes fall silent during that half, which lowers their mean.
   fig2_23_scalar_property:
     kind: curves
     experiment: scalar_range
@@ -369,7 +375,8 @@ figures:
     title: "After Fig 2.23: the scalar property"
     caption: >-
       Peak curves from 12 to 120 steps, each divided by its maximum, on relative time. Curves that
-      scale perfectly would coincide.
+      scale perfectly would coincide. We tuned the critical nodes to do so. Their peak falls nearly
+      sixfold over this range, and at 60 steps most of those nets are silent by the end of training.
   fig2_24_scalar_failure:
     kind: curves
     experiment: beyond_scalar_range
@@ -380,8 +387,9 @@ figures:
     standard: 60
     title: "After Fig 2.24: where the scalar property fails"
     caption: >-
-      Outside its range the net distorts. It is late at 6 steps and early at 180. The heavy black
-      line, at 60 steps, is inside the range.
+      Outside its range the net distorts. It is early at 180 steps, and late at 6, where critical
+      nodes are too wide but peak only one step late. The heavy black line, at 60 steps, is inside
+      the range.
   peak_time_by_training:
     kind: measure
     experiment: training_length
@@ -393,7 +401,8 @@ figures:
     caption: >-
       The time of the peak after several lengths of training. The chapter's ceiling is where the
       lines level off. After 1,200 trials, more of them raise it for leaky nodes, and not for
-      critical ones.
+      critical ones. The missing point is that of critical nodes at 60 steps after 6,000 trials,
+      when they are silent.
   input_weights_by_interval:
     kind: timing_net.input_weights
     experiment: interval_range
@@ -401,9 +410,9 @@ figures:
     title: Input-to-hidden weights against interval
     caption: >-
       The size of the learned weights from each input, and of their sum, which is what drives a node
-      while the marker is on. The chapter attributes scaling to these weights. It is the sum that
-      shrinks. With critical nodes it collapses to zero, off the scale, at intervals near 80 steps,
-      and those nets fall silent.
+      while the marker is on. The chapter attributes scaling to these weights. The sum shrinks more
+      than either weight does. With critical nodes the two weights are of one size, and their sum
+      collapses to zero, off the scale, at intervals near 80 steps, and those nets fall silent.
   frozen_layers:
     kind: curves
     experiment: frozen_layer
@@ -463,11 +472,18 @@ figures:
     x_label: Initial input-to-hidden weights
     y_label: Mean response
     legend_title: Initial hidden-to-output weights
+    legend: top
+    labels:
+      "[-0.02, 0.03]": Skewed, -0.02 to 0.03
+      "[-0.025, 0.025]": Even, ±0.025
+      "[-0.04, 0.06]": Skewed, -0.04 to 0.06
+      "[-0.05, 0.05]": Even, ±0.05
     title: Responding before any learning
     caption: >-
       The mean response of each untrained net, with learning off. The chapter's ranges are skewed
       towards positive weights; the others have the same widths and no skew. Most nets with leaky
-      nodes are either silent or at their limit, which the means alone would hide.
+      nodes are either silent or at their limit, which the means alone would hide. They respond
+      without the skew too, though less. Nets with critical nodes hardly respond either way.
   scaling_single_trials:
     kind: timing_net.single_trials
     experiment: scaling_probes

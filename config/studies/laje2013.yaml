@@ -68,7 +68,8 @@ figures:
     caption: >-
       Three units and the output of one network, in test trials with and without a brief
       perturbation. With only the readout trained, trials part within a second. After innate
-      training they follow one trajectory, return to it when perturbed, and peak on time.
+      training they follow one trajectory, return to it when perturbed, and peak on time. Not every
+      network recovers so well: several of the ten miss the peak by over 15 ms after a perturbation.
   innate_drawings:
     kind: laje2013.drawings
     experiment: innate_motor
@@ -114,10 +115,10 @@ figures:
         colours: *stages
     title: Stability before and after innate training
     caption: >-
-      (a) How a kick of size 1e-7 grows along the trained trajectory. (b) The slope of that growth,
-      which is the Lyapunov exponent: after the trained input, after another input, and 8 s after
-      the trained one. Above zero the dynamics are chaotic. (c) Timing of 2 s under noise; training
-      had a noise of 0.001.
+      (a) How a kick of size 1e-7 grows along the trained trajectory, as a natural logarithm. (b)
+      The slope of that growth, which is the Lyapunov exponent: after the trained input, after
+      another input, and 8 s after the trained one. Above zero the dynamics are chaotic. (c) Timing
+      of 2 s under noise; training had a noise of 0.001.
   innate_spread:
     kind: laje2013.spread
     experiment: innate_taming
@@ -126,7 +127,8 @@ figures:
     caption: >-
       Five outputs of each trained network learn to peak at five times, under a noise of 0.05.
       Weber's law would make the spread proportional to the time, and a random walk along the
-      trajectory would make it grow as the square root.
+      trajectory would make it grow as the square root. The networks lie between the two, and
+      whether they follow Weber's law is inconclusive.
   innate_discrimination_gain:
     kind: measure
     experiment: innate_discrimination
@@ -137,10 +139,12 @@ figures:
     log: x
     dots: true
     colours: {0: "#707070", 20: "#CC79A7"}
-    title: "Ours: innate training before the poster's discrimination"
+    title: Innate training before the reservoir's discrimination
     caption: >-
       A reservoir of 200 neurons, after innate training on its response to one pulse. A gain of 1.2
-      is the reservoir's default, and 1.8 makes it chaotic.
+      is the reservoir's default, and 1.8 makes it chaotic. This experiment is ours. Training helps
+      the chaotic reservoir a little, and eight networks do not establish that at every seed or
+      size.
   innate_story:
     kind: panels
     layout:

@@ -94,7 +94,8 @@ figures:
       procedure, with the nets fitted to them. (b) Three cued fixed intervals of another study, with
       the nets at their standard values. (c) Errors on held-out rats. The other rats' mean is the
       ceiling, which is about as well as any prediction can do. (d) Starts and stops of single
-      probes.
+      probes. Bands and bars are 95% intervals from resampling the rats, and small dots are single
+      rats. Each net's curve is scaled by the factor that fits best.
   animals_curves:
     kind: animals.compare
     dataset: [peak_rats, fixed_interval_rats]
@@ -132,7 +133,8 @@ figures:
     caption: >-
       Groups of simulated rats were made from nets with known parameters, in the peak rats' own
       sessions, and fitted as the real ones are. Dots along the dashed line mean that a parameter is
-      recovered; a cloud means that the mean curve does not identify it.
+      recovered; a cloud means that the mean curve does not identify it. The plain net's loop gain
+      is not recovered.
 
 claims:
   animals_fitted_nets_peak_with_rats:

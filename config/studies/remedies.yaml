@@ -233,7 +233,7 @@ figures:
     title: What widens the timing net's range
     caption: >-
       (a) The chapter's net is scalar over one order of magnitude. Our two nets, the multi-rate bank
-      and learned rates, were tuned to be scalar, and are so at every interval tested. Proportional
+      and learned rates, were tuned to be scalar, and are so at every interval drawn. Proportional
       steps and preset weights are told the interval. The range of proportional learning with
       searched constants is not established at other seeds. (b) Curves of the chapter's net, with
       critical nodes. (c) If all of its nodes act every fifth step, the range moves fivefold; a mix
@@ -244,25 +244,28 @@ figures:
     quick: {experiment: scaling_defaults}
     title: Five remedies for the timing net's narrow range
     caption: >-
-      The chapter's net and five remedies, each at its default setting. Above are the mean probe
-      curves on relative time, which coincide if a net is scalar. Below is where they peak, and how
-      far each is from the same net's curve at 60 steps. Proportional steps and preset weights are
-      told the interval; the others must learn it. Only remedies that still work are run at the
-      longest intervals.
+      The chapter's net, three of its remedies and our two nets, each at its default setting. Above
+      are the mean probe curves on relative time, which coincide if a net is scalar. Below is where
+      they peak, and how far each is from the same net's curve at 60 steps. Proportional steps and
+      preset weights are told the interval; the others must learn it. Only remedies that still work
+      are run at the longest intervals. The scalar test pools the curves of a range, so one curve
+      can lie outside the grey band in a range that passes.
   scaling_by_reading:
     kind: curves
     experiment: scaling_readings
     colour: interval
     facet: nodes
     columns: 4
+    y_label: Response / peak
     relative_to: interval
     normalise: true
     band: sem
     title: The chapter's remedies under both readings of its nodes
     caption: >-
       Mean probe curves on relative time for slow nodes at mixed periods, adaptive delays,
-      proportional learning and preset weights. Delays bring the peak to the interval, but do not
-      widen the curve with it. Slow leaky nodes give a sawtooth at a high level, and no peak.
+      proportional learning and preset weights. With critical nodes, delays bring the peak near the
+      interval from 30 steps on, but do not widen the curve with it; at shorter intervals those nets
+      are nearly silent. Slow leaky nodes give a sawtooth at a high level, and no peak.
   scaling_searched_remedies:
     kind: curves
     experiment: scaling_searched
@@ -279,9 +282,9 @@ figures:
     caption: >-
       Adaptive delays and proportional learning, each with the constants that a search found best
       for 12 to 300 steps, beside the net with no remedy whose constants were searched so that no
-      net falls silent. The runs drawn are new ones, which the search never saw. Delays are far from
-      scalar. Proportional learning passes from 12 to 300 steps, but narrowly, and at neither other
-      seed.
+      net falls silent. The runs drawn are new ones, which the search never saw. Nets with delays
+      are far from scalar, and nearly silent at some intervals. Proportional learning passes from 12
+      to 300 steps, but narrowly, and at neither other seed.
   scaling_slow_node:
     kind: curves
     experiment: scaling_fifth_step
@@ -309,8 +312,9 @@ figures:
     quick: {experiment: scaling_defaults}
     title: Each remedy's range, at its own default and at equal numbers of trials
     caption: >-
-      The range of intervals over which each net is scalar. A row without a number of trials has the
-      net's own default.
+      The range of intervals over which each net is scalar. Each net's first row has its default
+      number of trials. The rows with 200 or 800 trials that follow it were tested at fewer
+      intervals, up to 2,000 steps.
   scaling_ladder:
     kind: timing_net.usable_ranges
     experiment: scaling_rungs
@@ -329,7 +333,8 @@ figures:
       Leaky nodes whose weights change in proportion to themselves: in log weights, in log weights
       with normalised steps, with separate excitatory and inhibitory parts, and with both of the
       last two. All use the constants that were searched for the full remedy; the last row puts back
-      the leaky net's two gains.
+      the leaky net's two gains. None has a wide range, and these short ones are unreliable: with
+      twice the runs, the full remedy's is 6 to 12 steps.
   scaling_relearning:
     kind: timing_net.relearning
     experiment: scaling_change

@@ -178,8 +178,8 @@ figures:
     experiment: reservoir_examples
     title: The network's configuration
     caption: >-
-      The poster's network, drawn from the weights of a trained run. Input weights (blue) and
-      recurrent weights (black) are random and fixed; only the readout (red) learns. The matrix
+      The poster's network, drawn from the weights of a trained run. Input weights (green) and
+      recurrent weights (black) are random and fixed; only the readout (orange) learns. The matrix
       shows the recurrent weights among the same neurons.
   reservoir_outputs:
     kind: reservoir.outputs
@@ -245,7 +245,8 @@ figures:
     title: What the reservoir's accuracy depends on
     caption: >-
       One change at a time from the standard network. A gain of zero removes the recurrence. The
-      first four sweeps have half the standard training.
+      first four sweeps have half the standard training. We tuned the default gain and time constant
+      for accuracy.
     quick: {experiment: [reservoir_noise, reservoir_readout]}
   reservoir_peak_curves:
     kind: curves
@@ -284,6 +285,7 @@ figures:
   reservoir_periodic_output:
     kind: reservoir.periodic
     experiment: reservoir_periodic
+    labels: {"Feedback: 1": With feedback, "Feedback: 0": Without feedback}
     title: FORCE with feedback learns a periodic signal
     caption: >-
       Sussillo and Abbott's task, as a check of FORCE with feedback. While learning is on, fast

@@ -151,28 +151,34 @@ figures:
     title: Models by phenomena
     caption: >-
       A phenomenon is built in where a model's equations leave it no way to fail. The classic timers
-      are reconstructions, so a failure is ours and no verdict on a paper. The rows under the extended
-      net each take one of its additions away, with no new fit. battery.csv has every measurement.
+      are reconstructions, so a failure is ours and no verdict on a paper. The rows under the
+      extended net each take one of its additions away, with no new fit. The extended net was
+      developed on this battery, and the other models were fitted to one mean curve, so this is not
+      an even contest. battery.csv has every measurement.
   battery_peak_curves:
     kind: battery.curves
     task: peak
     title: Peak curves at three intervals
     caption: >-
-      Mean curves in probes of three intervals, with food on 90% of trials.
+      Mean curves in probes of three intervals, with food on 90% of trials. A model must peak near
+      the interval with a width of 0.7 to 1.2 intervals, and must do so at all three with curves
+      that coincide. Curves that coincide hide one another, and still fail if they are too narrow.
   battery_spread_curves:
     kind: battery.curves
     task: spread
     title: How starts and stops vary
     caption: >-
       Responses are drawn from each model's output, at one a second at its peak, and each probe's
-      start and stop are found as an animal's are.
+      start and stop are found as an animal's are. Both standard deviations must grow in proportion
+      to the interval.
   battery_fixed_interval_rats_curves:
     kind: battery.curves
     task: fixed_interval_rats
     title: The rats' fixed intervals
     caption: >-
       Each model goes through the sessions of the rats of Guilhardi, Yi and Church (2007). Black is
-      their mean over the three intervals.
+      their mean over the three intervals. The two phenomena are the scallop, which must be near
+      each rat's, and the break point of single trials, which these curves do not show.
   battery_peak_rats_curves:
     kind: battery.curves
     task: peak_rats
@@ -185,51 +191,58 @@ figures:
     task: long_probes
     title: The end of a probe
     caption: >-
-      Probes last three intervals or six, and animals respond again towards the end of either.
+      Probes last three intervals or six, and animals respond again towards the end of either. The
+      classic timers' descriptive ramp is off.
   battery_first_probe_curves:
     kind: battery.curves
     task: first_probe
     title: The first probe and later ones
     caption: >-
-      The first probe follows 400 fixed intervals of 60 s.
+      The first probe follows 400 fixed intervals of 60 s. Animals go on responding through it, and
+      stop only in later probes, whose curve must also have their width.
   battery_chance_curves:
     kind: battery.curves
     task: chance
     title: Food on 80% and on 20% of trials
     caption: >-
-      Both curves are divided by the peak of the first.
+      Both curves are divided by the peak of the first. Rarer food must lower the peak without
+      moving it.
   battery_gaps_curves:
     kind: battery.curves
     task: gaps
     title: Gaps in the marker
     caption: >-
-      Food comes at 30 s. Test probes teach nothing.
+      Food comes at 30 s. Test probes teach nothing. The peak must be delayed by more than the gap,
+      and by less than a clock that resets would be.
   battery_mixed_curves:
     kind: battery.curves
     task: mixed
     title: Food at 20 or at 160 s
     caption: >-
-      One marker announces either, equally often. The curves are of the long trials.
+      One marker announces either, equally often. The curves are of the long trials. Responding must
+      rise near both times, and dip between them.
   battery_change_curves:
     kind: battery.curves
     task: change
     title: A change of interval
     caption: >-
       Probes before the interval goes from 30 to 60 s, then in trials 41 to 60 after that change,
-      and after the change back.
+      and after the change back. The peak must have followed each change.
   battery_bisection_curves:
     kind: battery.curves
     task: bisection
     title: Bisection
     caption: >-
-      The share of "long" choices, after training with two durations in the ratio of 1 to 4.
+      The share of "long" choices, after training with two durations in the ratio of 1 to 4. The two
+      phenomena are that the share reaches one half at the geometric mean, and that both pairs have
+      the same Weber fraction.
   battery_context_curves:
     kind: battery.curves
     task: context
     title: Two responses for one duration
     caption: >-
       One response is right for 4 s against 1 s, and another for 4 s against 16 s. Then the two are
-      offered together.
+      offered together. The share of the first response must rise with the duration.
   rivals_peak_errors:
     kind: animals.held_out
     experiment: &fits [rivals_fitted, rivals_nets_fitted]
@@ -238,9 +251,11 @@ figures:
     quick: {labels: {}}
     title: Predicting peak rats that the fit has not seen
     caption: >-
-      Each classic timer has a ramp, which only describes the late rise and is one more fitted
-      parameter. The nets have none. The mean curve cannot rank the best models, so the single-trial
-      measures, which no fit saw, are scored too. config/full.yaml repeats these fits at full effort.
+      (a-c) Errors for held-out rats; each fit sees half of the rats. Each classic timer has a ramp,
+      which only describes the late rise and is one more fitted parameter. The nets have none. The
+      mean curve cannot rank the best models, so the single-trial measures, which no fit saw, are
+      scored too. The extended net's other values were chosen with all of these rats. (d) The fitted
+      values. config/full.yaml repeats these fits at full effort.
   rivals_fixed_interval_errors:
     kind: animals.held_out
     experiment: *fits
@@ -249,7 +264,11 @@ figures:
     labels: *fitted
     quick: {labels: {}}
     title: Predicting fixed-interval rats that the fit has not seen
-    caption: The same fits, to the other lab's rats. The classic timers have their ramp here too.
+    caption: >-
+      Errors for held-out rats of Guilhardi, Yi and Church (2007); each fit sees half of the rats.
+      The classic timers have a descriptive ramp as one more fitted parameter. The ceiling is the
+      error of the other rats' mean. The extended net's other values were chosen with all of these
+      rats.
   rivals_measures:
     kind: animals.measures
     dataset: peak_rats
@@ -257,7 +276,10 @@ figures:
     at: {ramp: 0.41}
     measures: [start, stop, start_sd, stop_sd, start_stop_correlation, start_spread_correlation, middle_spread_correlation]
     title: The seven measures of single probes
-    caption: The classic timers have their descriptive ramp, and the extended net has none.
+    caption: >-
+      Each model in the sessions of the rats of Buriticá and Alcalá (2019), with its default values
+      and no new fit. The classic timers have their descriptive ramp, and the extended net has none.
+      We watched these measures as we developed the extended net.
   rivals_transfer:
     kind: animals.held_out
     experiment: [rivals_replayed, extended_replayed]

@@ -71,3 +71,9 @@ def test_one_point_is_too_little_to_judge(claim, given):
     judged = judge(claim, net(8, trials=20, **given))
     assert judged.verdict == "not_judged"
     assert judged.reason
+
+
+@pytest.mark.parametrize("test", ["keeps_its_weights", "weights_shrink_with_interval"])
+def test_another_networks_input_weights_are_not_judged(test):
+    small = {"size": 5, "training_trials": 4, "test_trials": 4, "record_weights": True}
+    assert judge(test, simulate("reservoir", "discrimination", **small)).verdict == "not_judged"

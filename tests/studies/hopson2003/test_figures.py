@@ -1,6 +1,6 @@
 import pytest
 
-from timingnets import plot, simulate
+from timingnets import InputError, plot, simulate
 from timingnets.figures.checking import text_problems
 
 BOTH = {"nodes": ["critical", "leaky"]}
@@ -36,3 +36,9 @@ def test_each_kind_draws_legibly(kind, protocol, given):
     page = plot(f"timing_net.{kind}", simulate("timing_net", protocol, replicates=3, **given))
     assert len(page.table)
     assert text_problems(page) == []
+
+
+@pytest.mark.parametrize("kind", ["layers", "input_weights", "previous_trial"])
+def test_another_models_runs_are_refused_with_the_remedy(kind):
+    with pytest.raises(InputError, match="; it needs "):
+        plot(f"timing_net.{kind}", simulate("set", "gap", training_trials=5))

@@ -39,6 +39,11 @@ def test_a_timeline_draws_any_network_or_grid(changes, tmp_path):
     assert table.output.count() == runs["output"][..., 0, :7, :].count()
 
 
+def test_a_timeline_refuses_runs_with_no_traced_example():
+    with pytest.raises(InputError, match="protocol `examples`"):
+        draw(timeline, simulate("set", "peak", trials=5))
+
+
 def test_the_rates_table_holds_each_product_and_its_measured_rate():
     table = draw(rates, small("lens_rates", grid={"group_dt_scale": [1, 2]})).table
     assert set(table["product"]) == {1 / 8, 2 / 8}

@@ -55,12 +55,12 @@ def accuracy(request: Request) -> Drawing:
         _draw_ends(ax, reward, untrained, color=GREY, label="Untrained")
         ax.axline((0, 0), slope=1, **GUIDE)
         ax.set_xlim(left=0)
-        inset = ax.inset_axes((0.17, 0.66, 0.34, 0.32))
+        inset = ax.inset_axes((0.14, 0.66, 0.29, 0.24))
         inset.plot(
             reward.values.ravel(), error.values.ravel(), ".", color=part.colour, markersize=1.5
         )
         inset.axhline(0, **GUIDE)
-        inset.set_ylabel("Error (%)", fontsize=small(), labelpad=1)
+        inset.set_title("Error (%)", fontsize=small(), pad=2)
         inset.tick_params(labelsize=small(), length=2, pad=1)
         tables.append(part.table(runs.assign(error_percent=error)))
     axes[0].set_ylim(bottom=0)

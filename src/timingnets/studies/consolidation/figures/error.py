@@ -52,7 +52,7 @@ def spread(request: Request) -> Drawing:
         points, times = bootstrap(error).as_dataset(), error["reward_time"]
         points["in_proportion"] = points["value"][0] * times / times[0]
         ax.set(yscale="log")
-        draw_estimates(ax, points, "reward_time", color=part.colour, label=part.net)
+        draw_estimates(ax, points, "reward_time", color=part.colour)
         ax.plot(times, points["in_proportion"], label="In proportion", **GUIDE)
         log_x(ax, times)
         if times.size > 1:
@@ -92,8 +92,8 @@ def decoder(request: Request) -> Drawing:
             tables.append(part.table(points, quantity=quantity))
     bias.axhline(1, **GUIDE)
     x = label(parts[0].runs["reward_time"])
-    bias.set(xlabel=x, ylabel="Decoded time / reward time")
-    scatter.set(xlabel=x, ylabel="S.d. of decoded time (%)", ylim=(0, None))
+    bias.set(xlabel=x, ylabel="Report / reward time")
+    scatter.set(xlabel=x, ylabel="S.d. of the report (%)", ylim=(0, None))
     request.place.legend()
     note = _NOTE.format(runs_of(request)) + _unknown_note(errors)
     return Drawing(pd.concat(tables), note)

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
-from timingnets.figures.panels import label_outer
-from timingnets.figures.style import BAND, BLACK, GREEN, GREY, GUIDE, PURPLE
+from timingnets.figures.panels import label_outer, shade
+from timingnets.figures.style import BLACK, GREEN, GREY, GUIDE, PURPLE
 from timingnets.figures.words import label
 from timingnets.measures.runs import grid_axes, parameter_of
 from timingnets.studies.consolidation.figures.layout import (
@@ -36,7 +36,7 @@ def _draw_course(ax: Axes, cue: xr.Dataset, **style: Any) -> xr.Dataset:
     """One cue's end times over training, as dots: a line would blot out their early swings."""
     limit, trial = float(parameter_of(cue, "trial_ms")), cue["trial"]
     low, median, high = cue["training_end_time"].compute().quantile([0.25, 0.5, 0.75], "replicate")
-    ax.fill_between(trial, low, high, color=style["color"], **BAND)
+    shade(ax, trial.values, low.values, high.values, style["color"])
     dots: dict[str, Any] = {"marker": ".", "markersize": 3, "markeredgewidth": 0, "linestyle": ""}
     ax.plot(trial, median.where(median < limit), color=style["color"], **dots)
     ax.plot([], [], ".", markersize=5, **style)  # larger, for the legend
@@ -76,7 +76,7 @@ def ablations(request: Request) -> Drawing:
     axes = panel_each(request.place, parts, sharey=True)
     tables = []
     for ax, part in zip(axes, parts, strict=True):
-        for switches, name, colour in _CONDITIONS:
+        for switches, name, colour in reversed(_CONDITIONS):  # the intact net on top
             runs = part.runs.sel(dict(zip(_SWITCHES, switches, strict=True)))
             latest = runs.isel(cue=np.nanargmax(runs["reward_time"].isel(replicate=0).values))
             tables.append(part.table(_draw_course(ax, latest, color=colour, label=name)))
@@ -84,4 +84,4 @@ def ablations(request: Request) -> Drawing:
     label_outer(axes, label(parts[0].runs["trial"]), END_TIME)
     request.place.legend()
     note = f"The cue with the latest reward. {_BANDS.format(runs_of(request))}"
-    return Drawing(pd.concat(tables), note + runaway_note(request, "included"))
+    return Drawing(pd.concat(tables), note)

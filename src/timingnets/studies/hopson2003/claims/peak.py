@@ -3,7 +3,7 @@
 import numpy as np
 import xarray as xr
 
-from timingnets.claims.base import Check, Unjudgeable, at, claim, varying
+from timingnets.claims.base import Check, Unjudgeable, at, claim, having, varying
 from timingnets.claims.scalar import Span, between
 from timingnets.measures import curves
 from timingnets.measures import scalar_range as scalar
@@ -103,10 +103,14 @@ def sharpens_with_hidden_nodes(runs: xr.Dataset) -> list[Check]:
     ]
 
 
+def _summed_weight(runs: xr.Dataset) -> xr.DataArray:
+    return summed_input_weight(having(runs, "output_weights", "timing_net in the procedure peak"))
+
+
 @claim
 def weights_shrink_with_interval(runs: xr.Dataset, *, span: Span = None) -> list[Check]:
     """Each longer interval leaves smaller input weights, taking the sum of a node's two."""
-    size = summed_input_weight(between(runs, span))
+    size = _summed_weight(between(runs, span))
     name = "size of the summed input weights / that at the next shorter interval"
     ratios = bootstrap(size, lambda mean: ratio_to_previous(mean, "interval"))
     return [Check(name, ratios, high=1, strict=True)]
@@ -115,7 +119,7 @@ def weights_shrink_with_interval(runs: xr.Dataset, *, span: Span = None) -> list
 @claim
 def keeps_its_weights(runs: xr.Dataset, *, share: float = 0.9) -> list[Check]:
     """In at least `share` of the nets, training has not shrunk the summed input weights away."""
-    size = summed_input_weight(runs)
+    size = _summed_weight(runs)
     kept = (size > COLLAPSED_WEIGHT).where(size.notnull())
     return [Check("share of nets that keep their input weights", bootstrap(kept), low=share)]
 
@@ -123,12 +127,12 @@ def keeps_its_weights(runs: xr.Dataset, *, share: float = 0.9) -> list[Check]:
 @claim
 def responds_untrained(runs: xr.Dataset, unskewed: xr.Dataset) -> list[Check]:
     """Untrained nets respond, and more than those whose initial weights are not skewed."""
-    levels = xr.Dataset(
-        {
-            name: sound(own, "response").mean("step").reset_coords(drop=True)
-            for name, own in (("skewed", runs), ("unskewed", unskewed))
-        }
-    )
+
+    def level(own: xr.Dataset) -> xr.DataArray:
+        response = sound(own, "response")
+        return response.mean(scalar.time_of(response)).reset_coords(drop=True)
+
+    levels = xr.Dataset({"skewed": level(runs), "unskewed": level(unskewed)})
     excess = bootstrap(levels, lambda mean: mean["skewed"] - mean["unskewed"])
     return [
         # Any net responds a little, so the limit is a tenth of the output's range.

@@ -10,6 +10,7 @@ from matplotlib.colors import Normalize
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import tidy
+from timingnets.figures.requirements import needs
 from timingnets.figures.style import BLACK, BLUE, DIVERGING, GREY, GUIDE, RED, STANDARD
 from timingnets.figures.words import label
 from timingnets.measures.runs import grid_axes, parameter_of
@@ -20,7 +21,7 @@ _MOMENTS = (0.25, 1.0, 2.0)  # in intervals
 @figure_kind("timing_net.layers")
 def layers(request: Request) -> Drawing:
     """One trained net's nodes and weights, at three moments of a probe and throughout it."""
-    runs = request.runs
+    runs = needs(request.runs, "hidden_activation", "timing_net with `record_activations: true`")
     run = runs.isel(dict.fromkeys([*grid_axes(runs), "replicate"], 0)).compute()
     run = run.isel(node=run["output_weights"].notnull(), step=run["output_activation"].notnull())
     interval = int(parameter_of(run, "interval"))

@@ -10,6 +10,7 @@ from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.measure import draw_estimates
 from timingnets.figures.panels import MOST_COLUMNS, facets, label_outer, tidy
+from timingnets.figures.requirements import needs
 from timingnets.figures.style import BLACK, GREY, GUIDE, ORANGE, PURPLE
 from timingnets.figures.words import diverged_note, label, runs_text
 from timingnets.measures.procedures import summed_input_weight
@@ -27,7 +28,7 @@ _PROBES = {
 @figure_kind("timing_net.input_weights")
 def input_weights(request: Request) -> Drawing:
     """The size of the learned input-to-hidden weights, and of their sum, against the interval."""
-    runs = request.runs
+    runs = needs(request.runs, "output_weights", "timing_net in the procedure `peak`")
     each = abs(sound(runs, "input_weights")).mean("node")
     sizes = [each.sel(input=name, drop=True) for name in ("marker", "background")]
     size = xr.concat([*sizes, summed_input_weight(runs)], pd.Index(_WEIGHT_LINES, name="weights"))
@@ -47,7 +48,7 @@ def input_weights(request: Request) -> Drawing:
 @figure_kind("timing_net.previous_trial")
 def previous_trial(request: Request) -> Drawing:
     """Late probes by the type of the trial before them, and any probe with learning off."""
-    runs = request.runs
+    runs = needs(request.runs, "response_after_probe", "the procedure `peak`")
     kinds = {text: name for name, text in _PROBES.items() if name in runs}
     curves = [mean_and_spread(runs, name, standard_error=True) for name in kinds.values()]
     summary = xr.concat(curves, pd.Index(list(kinds), name="probes"))

@@ -103,7 +103,8 @@ def history(request: Request) -> Drawing:
     worst = float(runs["gradient_error"].where(runs[axis] >= longest).max())
     for ax, name in (left, "gradient_error"), (right, "history_memory"):
         ax.axvline(longest, **GUIDE)
-        ax.set(xlabel=label(runs[axis]), ylabel=label(runs[name]), ylim=(0, None))
+        ax.set(xlabel=label(runs[axis]), ylabel=label(runs[name]))
+    right.set_ylim(bottom=0)
     note = (
         f"The error is relative to finite differences: mean of {runs_text(runs)}, with 95% "
         "bootstrap intervals. The dashed line is the longest example"

@@ -14,6 +14,7 @@ from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import facets, label_outer, tidy
+from timingnets.figures.requirements import needs
 from timingnets.figures.style import BAND, BLACK, GREEN, GREY, GUIDE, ORANGE, colours, small
 from timingnets.figures.words import diverged_note, label
 from timingnets.measures.runs import grid_axes
@@ -39,6 +40,7 @@ _MET: Style = {"color": GREEN, "marker": "v", "linestyle": "", "markersize": 5, 
 @figure_kind("lens.timeline")
 def timeline(request: Request) -> Drawing:
     """The traced example of the first run, at each point of the grid."""
+    needs(request.runs, "running_event", "lens_net's protocol `examples`")
     runs = request.runs.isel(replicate=0, drop=True, unit=slice(_MOST_UNITS))
     if runs.sizes["event"] > _MOST_EVENTS:
         count = f"the traced example has {runs.sizes['event']:,} events"

@@ -69,7 +69,11 @@ def remedies(request: Request) -> Drawing:
         ax.set_xlabel(INTERVAL)
     summaries[0].set_yscale("log")
     summaries[0].legend(loc="lower left")
-    return Drawing(pd.concat(tables), _measures_note(request, nets))
+    peaks = np.concatenate(
+        [net["response"].mean("replicate").max(scalar.RELATIVE_TIME) for net in nets.values()]
+    )
+    note = f" Before dividing, the peaks were {np.nanmin(peaks):.2g} to {np.nanmax(peaks):.2g}."
+    return Drawing(pd.concat(tables), _measures_note(request, nets) + note)
 
 
 @figure_kind("timing_net.target")
@@ -81,7 +85,7 @@ def target(request: Request) -> Drawing:
     label_outer(axes, INTERVAL, "")
     for ax, (quantity, statistic) in zip(axes, measures.items(), strict=True):
         tables += _against_interval(ax, nets, colours(len(nets)), quantity, statistic)
-        ax.set_ylim(bottom=0)
+        ax.set_ylim(bottom=-0.04 * ax.get_ylim()[1])  # room for markers at 0
     request.place.legend(title="")
     return Drawing(pd.concat(tables), _measures_note(request, nets))
 
@@ -92,11 +96,11 @@ def _measures(reference: int) -> dict[str, Statistic]:
         "Width / interval": scalar.relative_width,
         _SUPERPOSITION: partial(scalar.superposition_with, reference=reference),
         "First quarter / peak": scalar.early_level,
-        "Value at three intervals / peak": scalar.tail_level,
+        "At 3 intervals / peak": scalar.tail_level,
     }
     return {
         **{name: partial(_of_response, measure) for name, measure in of_response.items()},
-        "Peak after a probe / after food": scalar.kept_after_probe,
+        "Peak kept after a probe": scalar.kept_after_probe,
     }
 
 

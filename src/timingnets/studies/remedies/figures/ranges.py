@@ -49,8 +49,8 @@ def usable_ranges(request: Request) -> Drawing:
     ax.legend(handles, labels, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
     note = (
         f"From means of {runs_text(*request.stores.values())}. Marks are the intervals tested, and"
-        " nothing is known beyond a row's last. A range is the widest run of them that passes the"
-        " scalar test."
+        " nothing is known beyond a row's last. A range is the widest run of them whose mean curves"
+        " pass the scalar test; a narrow pass may be chance."
     )
     return Drawing(pd.concat(tables), note + diverged_note(*request.stores.values()))
 

@@ -38,16 +38,16 @@ def network(request: Request) -> Drawing:
     source, sink = np.tile([-1.7, 0], (count, 1)), np.tile([1.7, 0], (count, 1))
     targets, sources = np.nonzero(recurrent)
     for starts, ends, weights, colour, name in (
-        (source, places, run["input_weights"].values, BLUE, "Input weights"),
+        (source, places, run["input_weights"].values, GREEN, "Input weights"),
         (places[sources], places[targets], recurrent[targets, sources], BLACK, "Recurrent weights"),
-        (places, sink, run["readout_weights"].values, RED, "Readout (trained)"),
+        (places, sink, run["readout_weights"].values, ORANGE, "Readout (trained)"),
     ):
         widths = 0.1 + abs(weights) / abs(weights).max(initial=1e-30)
         lines = list(np.stack([starts, ends], axis=1))
         diagram.add_collection(LineCollection(lines, linewidths=widths, colors=colour, alpha=0.7))
         diagram.plot([], [], color=colour, label=name)
     diagram.scatter(*places.T, 32, "white", edgecolors=BLACK, linewidths=0.7, zorder=3)
-    for x, name, colour in (-1.7, "Input", BLUE), (1.7, "Output", RED):
+    for x, name, colour in (-1.7, "Input", GREEN), (1.7, "Output", ORANGE):
         diagram.scatter(x, 0, 130, "white", edgecolors=colour, linewidths=1.4, zorder=3)
         diagram.text(x + 0.1 * np.sign(x), -0.22, name, ha="center", va="top")
     diagram.set(aspect="equal", xlim=(-2.1, 2.1), ylim=(-1.1, 1.1))
