@@ -85,6 +85,13 @@ def test_a_thing_has_one_name_and_colour_in_any_order_and_kind(nets):
     assert curves == measure and set(curves) == {"Learned rates", "Plain net"}
 
 
+def test_a_lone_line_has_its_models_colour_unless_there_is_a_palette(nets):
+    one = nets.sel(scaling="learned_rates", interval=10)
+    among = colours_in(plot("curves", nets, colour="scaling"))["Learned rates"]
+    assert [*colours_in(plot("curves", one)).values()] == [among]
+    assert [*colours_in(plot("curves", one, style={"palette": ["k"]})).values()] == ["#000000"]
+
+
 def test_a_palette_and_a_values_colour_reach_lines_bands_and_the_legend(nets):
     style = {"palette": ["#111111", "#222222"]}
     figure = plot("curves", nets, colour="scaling", colours={"none": "#D55E00"}, style=style)

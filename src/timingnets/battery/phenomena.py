@@ -17,7 +17,7 @@ class Task:
     """The axes of its curves."""
 
     x: str
-    y: str = "Response"
+    y: str = "Response / peak"
     needs_choice: bool = False
 
 

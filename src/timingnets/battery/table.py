@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -54,9 +54,9 @@ class Entrant:
         short = [name.removeprefix(prefix) for name in names[kept]]
         return own.isel(criterion=kept).assign_coords(criterion=short)
 
-    def rows(self) -> list[dict[str, str]]:
+    def rows(self, among: Iterable[str] = PHENOMENA) -> list[dict[str, str]]:
         tested = self.runs["is_applicable"].dropna("phenomenon")["phenomenon"].values
-        return [self._row(name) for name in PHENOMENA if name in tested]
+        return [self._row(name) for name in among if name in tested]
 
     def _row(self, name: str) -> dict[str, str]:
         row = dict.fromkeys(COLUMNS, "") | {"model": self.label, "phenomenon": name}

@@ -11,8 +11,8 @@ from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.options import Curves
-from timingnets.figures.overlay import facets_for, joined, on_common_axes, standard_in, table_of
-from timingnets.figures.panels import BANDED_LINES, key, label_outer, series, shade
+from timingnets.figures.overlay import facets_for, joined, lines_of, on_common_axes, table_of
+from timingnets.figures.panels import BANDED_LINES, key, label_outer, shade
 from timingnets.figures.style import GUIDE
 from timingnets.figures.subjects import subjects_as_runs
 from timingnets.figures.words import diverged_note, label, long_name, parameter_words, runs_text
@@ -80,7 +80,7 @@ def curves(request: RequestFor[Curves]) -> Drawing:
     crowded = settings.colour and data.sizes[settings.colour] > BANDED_LINES
     band = "none" if crowded else settings.band
     for ax, part in parts:
-        for curve, style in series(part, settings.colour, standard_in(data, settings)):
+        for curve, style in lines_of(part, data, request):
             draw_band(ax, curve["x"], curve, band != "none", **style)
         marks = np.unique(part["mark"]) if "mark" in part else np.array([])
         for time in marks[~np.isnan(marks)]:

@@ -12,8 +12,8 @@ from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.options import Measure, Measured
-from timingnets.figures.overlay import facets_for, joined, on_common_axes, standard_in, table_of
-from timingnets.figures.panels import BANDED_LINES, key, label_outer, series, shade
+from timingnets.figures.overlay import facets_for, joined, lines_of, on_common_axes, table_of
+from timingnets.figures.panels import BANDED_LINES, key, label_outer, shade
 from timingnets.figures.style import GUIDE
 from timingnets.figures.words import (
     diverged_note,
@@ -161,7 +161,7 @@ def measure(request: RequestFor[Measure]) -> Drawing:
     count = data.sizes[colour] if colour else 1
     for ax, part in parts:
         ax.set(**{f"{axis}scale": "log" for axis in settings.log})
-        for index, (points, style) in enumerate(series(part, colour, standard_in(data, settings))):
+        for index, (points, style) in enumerate(lines_of(part, data, request)):
             if len(summaries) > 1 and points[x].dtype.kind in "if":
                 points = points.isel({x: points["drawn"].values == 1})  # not the others' values
             shift = _GROUP_WIDTH * ((index + 0.5) / count - 0.5)

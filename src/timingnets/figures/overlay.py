@@ -1,6 +1,6 @@
 """Bring summaries of several experiments, or datasets, onto one set of axes and units."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,9 +9,11 @@ from matplotlib.axes import Axes
 
 from timingnets.config.labels import spelling
 from timingnets.errors import InputError
+from timingnets.figures.drawing import RequestFor
 from timingnets.figures.options import OVERLAY, Lines, Sweep
-from timingnets.figures.panels import facets, tidy
+from timingnets.figures.panels import facets, series, tidy
 from timingnets.figures.place import Place
+from timingnets.figures.procedures.nets import colour_of
 from timingnets.measures.runs import grid_axes, parameter_of
 
 _SECONDS = "seconds_each"  # an attribute of what has been converted
@@ -110,7 +112,17 @@ def facets_for(
     return facets(place, data, split, columns=settings.columns, **options)
 
 
-def standard_in(data: xr.Dataset, settings: Lines) -> Any:
+def lines_of(
+    part: xr.Dataset, data: xr.Dataset, request: RequestFor[Lines]
+) -> Iterator[tuple[xr.Dataset, dict[str, Any]]]:
+    """A panel's `series`. A lone line has its model's colour, unless the style may give another."""
+    settings, style = request.settings, request.settings.style
+    if settings.colour or len(request.stores) != 1 or style.palette or style.file:
+        return series(part, settings.colour, _standard_in(data, settings))
+    return iter([(part, {"color": colour_of(request.runs)})])
+
+
+def _standard_in(data: xr.Dataset, settings: Lines) -> Any:
     """The standard value, in the units that its axis now has."""
     if settings.colour is None or settings.standard is None:
         return None

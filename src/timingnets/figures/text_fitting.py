@@ -109,9 +109,10 @@ def _collide(axis: Axis, gap: float) -> bool:
 
 def _part_ticks(axis: Axis, gap: float) -> bool:
     labels = shown_ticks(axis)
+    names = named_ticks(axis)
+    gap *= 1 if names else 2  # numbers cost nothing to leave out, and run together more readily
     if not labels or labels[0].get_rotation() or not _collide(axis, gap):
         return False
-    names = named_ticks(axis)
     if not names:
         if isinstance(locator := axis.get_major_locator(), MaxNLocator):
             for bins in range(len(labels) - 1, 0, -1):

@@ -103,7 +103,7 @@ def _rows(models: Sequence[Model], tested: bool) -> list[_Row]:
                 ceilings.append(ceiling)
             own["differences"] = own["errors"] - others["errors"]
         fitted_to = fitted_to if model.fitted else "nothing"
-        rows.append(_Row(model.label, model.colour, fitted_to, own, ceiling))
+        rows.append(_Row(model.label, model.row_colour, fitted_to, own, ceiling))
     if len(ceilings) == 1:
         ceilings = [_Row(_CEILING, BLACK, "the other subjects", ceilings[0].errors)]
     return rows + ceilings
@@ -150,7 +150,9 @@ def recovery(request: Request) -> Drawing:
             axis.set_ticks(ticks, [f"{tick:.3g}" for tick in ticks])
             axis.minorticks_off()
         ax.plot([low, high], [low, high], **GUIDE)
-        ax.plot(runs["truth"].values.flat, runs["estimate"].values.flat, "o", color=model.colour)
+        ax.plot(
+            runs["truth"].values.flat, runs["estimate"].values.flat, "o", color=model.row_colour
+        )
         score, least, most = map(float, recovery_score(runs).as_dataset().values())
         limits = f" [{least:.2f}, {most:.2f}]" * (runs["estimate"].count().item() >= FEWEST_RUNS)
         ax.set_title(f"{model.name}: R² = {score:.2f}{limits}")

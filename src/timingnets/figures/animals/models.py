@@ -23,6 +23,7 @@ _NAMING = ("model", "timer", "scaling", "variant", "nodes")
 class Model:
     name: str
     colour: str
+    row_colour: str  # where a row names it, settings of one model need not differ in colour
     fitted: bool
     runs: xr.Dataset
 
@@ -57,7 +58,7 @@ def models_of(request: RequestFor[Any], kept: tuple[str, ...] = ()) -> list[Mode
             is_free = thing.colour and thing.colour not in colours.values()
             colours[thing.name] = thing.colour if is_free or not hues else hues.pop(0)
     return [
-        Model(thing.name, colours[thing.name], fitted, runs)
+        Model(thing.name, colours[thing.name], thing.colour or colours[thing.name], fitted, runs)
         for thing, (_, fitted), (*_, runs) in zip(named, shown, points, strict=True)
     ]
 

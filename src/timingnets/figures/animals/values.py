@@ -42,7 +42,7 @@ def draw_values(ax: Axes, searched: Sequence[tuple[Model, str]]) -> tuple[pd.Dat
         whole, ends = table.iloc[0], (fit["search_low"].values, fit["search_high"].values)
         own, limits = table["value"][1:], whole[["value", "low", "high"]]
         each, places = (along_ranges(part.to_numpy(float), *ends) for part in (own, limits))
-        draw_row(ax, row, each, places.tolist(), model.colour)
+        draw_row(ax, row, each, places.tolist(), model.row_colour)
         marks = ["at a bound"] * bool(whole["at_bound"])
         marks += ["not identifiable"] * (whole["not_identifiable"] is True)
         findings.append(

@@ -76,14 +76,14 @@ def curves(request: RequestFor[OfTask]) -> Drawing:
     }
     height = 10 + 23 * -(-len(drawn) // _COLUMNS)
     axes = panels(request.place, len(drawn), _COLUMNS, sharex=True, sharey=True, height=height)
-    tables = []
+    tables, shown = [], [name for name, own in PHENOMENA.items() if own.task == task]
     for ax, (model, traces) in zip(axes, drawn, strict=True):
         for name, (x, y) in traces.items():
             ax.plot(x, y, **lines[name])
             tables.append(pd.DataFrame({"model": model.label, "curve": name, "x": x, "y": y}))
-        rows = [row for row in model.rows() if PHENOMENA[row["phenomenon"]].task == task]
+        rows = model.rows(shown)
         failed = sum(row["verdict"] == "fails" for row in rows)
-        verdict = "" if not failed else ": fails" + f" {failed} of {len(rows)}" * (len(rows) > 1)
+        verdict = "" if not failed else ": fails" + f" {failed}/{len(rows)}" * (len(rows) > 1)
         ax.set_title(_name(model) + verdict, fontsize=style.small())
         ax.locator_params(nbins=3)
     if task != "spread":
@@ -91,12 +91,13 @@ def curves(request: RequestFor[OfTask]) -> Drawing:
     last_row = (len(axes) - 1) // _COLUMNS
     lowest = axes[-min(len(axes), _COLUMNS) :]
     lowest[len(lowest) // 2].set_xlabel(TASKS[task].x)
-    axes[last_row // 2 * _COLUMNS].set_ylabel(TASKS[task].y)
+    # The label serves every row, so it need not be wrapped to fit its own.
+    axes[last_row // 2 * _COLUMNS].set_ylabel(TASKS[task].y.replace(" ", "\N{NO-BREAK SPACE}"))
     request.place.lettered = []
     request.place.legend([Line2D([], [], **line) for line in lines.values()])
-    return Drawing(
-        pd.concat(tables), "Lines are means over subjects. Responses are a share of the peak."
-    )
+    counted = "; ".join(PHENOMENA[name].title for name in shown)
+    note = f"Lines are means of runs. A title says if the model fails any of: {counted}."
+    return Drawing(pd.concat(tables), note)
 
 
 def _traces(model: Entrant, prefix: str) -> dict[str, np.ndarray]:

@@ -61,7 +61,8 @@ def colour_of(net: xr.Dataset) -> ColorType:
         value = setting_of(net, axis)
         if value != "none" and (thing := thing_of(value, axis)):
             return thing.colour
-    return BLUE
+    model = thing_of(net.attrs.get("model"))
+    return model.colour if model else BLUE
 
 
 def colours_for(nets: Iterable[xr.Dataset]) -> list[ColorType]:
