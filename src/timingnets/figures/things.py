@@ -47,6 +47,7 @@ THINGS = {
     "rate_net": Thing("Rate net", style.INDIGO),
     "spiking_net": Thing("Spiking net", style.ROSE),
 }
+EDGES = {"start": style.GREEN, "stop": style.PURPLE}  # of a run of responses
 _AXES_OF_THINGS = (None, "model", "timer", "scaling", "experiment")
 
 # Parameters whose own names, with spaces, would not do on an axis.

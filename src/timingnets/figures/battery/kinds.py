@@ -14,7 +14,7 @@ from timingnets.figures.battery.options import OfBatteries, OfTask
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels
-from timingnets.figures.things import thing_of
+from timingnets.figures.things import EDGES, thing_of
 from timingnets.figures.words import name_of
 
 _MARKS: dict[str, dict[str, Any]] = {
@@ -71,6 +71,7 @@ def curves(request: RequestFor[OfTask]) -> Drawing:
     names = list(dict.fromkeys(name for _, own in drawn for name in own))
     others = [name for name in names if name != "Animals"]
     hues = dict(zip(others, style.colours(len(others), False), strict=True))
+    hues |= {edge.title(): colour for edge, colour in EDGES.items()}
     lines: dict[str, dict[str, Any]] = {
         name: {"color": hues.get(name, style.BLACK), "label": name} for name in names
     }

@@ -11,7 +11,8 @@ from timingnets.figures.kinds import figure_kind
 from timingnets.figures.measure import draw_estimates
 from timingnets.figures.panels import tidy
 from timingnets.figures.procedures.nets import colour_of, split_nets
-from timingnets.figures.style import BLACK, GREEN, GREY, GUIDE, PURPLE, colours
+from timingnets.figures.style import BLACK, GREY, GUIDE, colours
+from timingnets.figures.things import EDGES
 from timingnets.figures.words import diverged_note, label, runs_text
 from timingnets.measures import procedures
 from timingnets.measures.curves import peak_time
@@ -21,7 +22,6 @@ from timingnets.measures.uncertainty import bootstrap
 _RECORDED_INTERVALS = 10
 _RASTERS = 3
 _RESAMPLES = 200
-_EDGES = ("start", GREEN), ("stop", PURPLE)
 
 
 @figure_kind("timing_net.acquisition")
@@ -124,7 +124,7 @@ def single_trials(request: Request) -> Drawing:
             ax.imshow(
                 responses, "Greys", aspect="auto", interpolation="none", extent=extent, vmin=0
             )
-            for edge, colour in _EDGES:
+            for edge, colour in EDGES.items():
                 times = (run[edge] / interval).rename("value")
                 ax.plot(times, run["probe"], "|", color=colour, markersize=2.5, markeredgewidth=1.6)
                 tables.append(tidy(times, net=name, quantity=f"{edge} / T"))
@@ -140,7 +140,7 @@ def single_trials(request: Request) -> Drawing:
         shares += counted.values.tolist()
         tables.append(tidy(counted, net=name, quantity="share of probes counted"))
         spread.set(xscale="log", xlabel="Interval (steps)", ylabel="S.d. across probes / interval")
-        for edge, colour in _EDGES:
+        for edge, colour in EDGES.items():
             points = bootstrap(statistics[f"{edge}_sd"] / runs["interval"]).as_dataset()
             draw_estimates(spread, points, "interval", color=colour, label=edge.title())
             tables.append(tidy(points, net=name, quantity=f"s.d. of {edge} / T"))
