@@ -492,7 +492,7 @@ figures:
       Each step's output is taken as the probability of a response, as the chapter proposes. Starts
       and stops come from a low-high-low fit to each probe. If variation is scalar, their standard
       deviations are a fixed share of the interval. At 60 steps, most nets with critical nodes fall
-      silent late in training, as the one drawn does.
+      silent late in training, as the one drawn does. Their point there rests on the others alone.
   fig2_17_first_intervals:
     kind: timing_net.acquisition
     experiment: scaling_acquisition

@@ -350,8 +350,8 @@ claims:
     tuned: []
   set_transfers_between_labs:
     says: >-
-      With the values fitted to the peak rats, SET predicts the other lab's fixed intervals within 1.3
-      times the error of the other rats' mean curve.
+      With the values fitted to the peak rats, and its descriptive ramp, SET predicts the other
+      lab's fixed intervals within 1.3 times the error of the other rats' mean curve.
     basis: prediction
     test: near_the_ceiling
     options: {most: 1.3}
