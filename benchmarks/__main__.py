@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-_NOT_BENCHMARKS = ("__main__", "folders", "harness")
+_NOT_BENCHMARKS = ("__main__", "estimates", "folders", "harness")
 
 
 def main() -> None:

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.estimates import against_estimate
 from benchmarks.harness import Row, compile_seconds, cpu_seconds, usage_of_python
 from tests.models.innate_net import transcription
-from timingnets import simulate
 from timingnets.models.innate_net.parameters import TimingParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
 from timingnets.models.innate_net.session import draw_network, pulse
 from timingnets.models.runs import Run
-from timingnets.protocols import find_protocol
 
 _UNTUNED = (
     ("timing", {}),
@@ -24,7 +23,7 @@ _UNTUNED = (
 def run() -> Iterator[Row]:
     yield _beside_transcription()
     for protocol, changes in _UNTUNED:
-        yield _against_estimate(protocol, changes)
+        yield against_estimate("innate_net", protocol, changes)
     longest = usage_of_python(_code(interval_ms=8000, recurrent_trials=1)).peak_megabytes
     yield Row("Peak memory", "800 units, an interval of 8 s", longest, "MB", at_most=400)
     yield Row("Compile time", "once", compile_seconds(_code(size=10)), "s")
@@ -42,14 +41,6 @@ def _beside_transcription() -> Row:
     theirs, _ = cpu_seconds(lambda: plain.trial(start, inputs, currents, innate, window), 2)
     work = f"One training trial ({p.steps:,} steps, {len(window):,} updates) against NumPy"
     return Row(work, f"{ours:.3f} s against {theirs:.1f} s", theirs / ours, at_least=40)
-
-
-def _against_estimate(name: str, changes: dict[str, Any]) -> Row:
-    protocol = find_protocol("innate_net", name)
-    estimate = protocol.cost(protocol.parameters(**changes)).seconds
-    seconds, _ = cpu_seconds(lambda: simulate("innate_net", name, **changes), 2)
-    settings = ", ".join(f"{key} {value}" for key, value in changes.items()) or "defaults"
-    return Row(f"One `{name}` run: {settings}", f"planned as {estimate:.2g} s", seconds, "s")
 
 
 def _code(**parameters: Any) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.estimates import against_estimate
 from benchmarks.harness import Row, compile_seconds, cpu_seconds, run_peer, usage_of_python
 from timingnets import simulate
 from timingnets.models.reservoir.network import draw_network
 from timingnets.models.reservoir.parameters import DiscriminationParameters
 from timingnets.models.runs import Run
 from timingnets.procedures.discrimination import draw_trials, pulses
-from timingnets.protocols import find_protocol
 
 # 200 trials of 500 steps with an update at every step, then 400 test trials. There is no noise
 # and no initial state, since the peer has neither.
@@ -45,7 +45,7 @@ def run() -> Iterator[Row]:
     for size in _RLS_TRIALS:
         yield from beside_peer(size)
     for protocol, changes in _UNTUNED:
-        yield _against_estimate(protocol, changes)
+        yield against_estimate("reservoir", protocol, changes)
     few, many = (_megabytes(size=100, training_trials=count) for count in (200, 20_000))
     work, measured = "Memory, 20,000 / 200 training trials", f"{many:.0f} / {few:.0f} MB"
     yield Row(work, measured, many / few, at_most=1.05)
@@ -106,14 +106,6 @@ def _peer(run: Run[DiscriminationParameters]) -> Any:
             rls_trials=_RLS_TRIALS[p.size],
         )
         return run_peer("reservoirpy", path)
-
-
-def _against_estimate(name: str, changes: dict[str, Any]) -> Row:
-    protocol = find_protocol("reservoir", name)
-    estimate = protocol.cost(protocol.parameters(**changes)).seconds
-    seconds, _ = cpu_seconds(lambda: simulate("reservoir", name, **changes), 2)
-    settings = ", ".join(f"{key} {value}" for key, value in changes.items()) or "defaults"
-    return Row(f"One `{name}` run: {settings}", f"planned as {estimate:.2g} s", seconds, "s")
 
 
 def _simulate(**parameters: Any) -> Any:

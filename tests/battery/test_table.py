@@ -27,3 +27,12 @@ def test_every_set_of_values_has_a_label_of_its_own():
         assert text_problems(page) == []
     with pytest.raises(InputError, match="none of these models has done gaps"):
         timingnets.plot("battery.curves", stores, task="gaps")
+
+
+def test_a_curves_band_is_the_standard_error_across_subjects():
+    def error(subjects):
+        runs = timingnets.simulate("set", "battery", phenomena="mixed_intervals", subjects=subjects)
+        table = timingnets.plot("battery.curves", runs, task="mixed").table
+        return table.standard_error.mean()
+
+    assert error(16) / error(64) == pytest.approx(2, rel=0.2)

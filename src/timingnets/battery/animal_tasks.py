@@ -82,8 +82,8 @@ def _replayed(group: Group, dataset: DataSource) -> xr.Dataset:
 
 
 def _with_curves(found: Findings, replayed: xr.Dataset) -> Findings:
-    means = replayed[["response", "observed"]].mean("subject")
-    curves = {"Animals": means["observed"].mean("interval_s")}
-    curves |= {f"{t:g} s": means["response"].sel(interval_s=t) for t in means["interval_s"].values}
-    times = np.asarray(means["relative_time"])
+    each = replayed[["response", "observed"]].transpose("subject", ...)
+    curves = {"Animals": each["observed"].mean("interval_s")}
+    curves |= {f"{t:g} s": each["response"].sel(interval_s=t) for t in each["interval_s"].values}
+    times = np.asarray(each["relative_time"])
     return replace(found, traces={name: (times, own.values) for name, own in curves.items()})

@@ -28,7 +28,7 @@ def bisection(group: Group) -> Findings:
         sample[name] = xr.DataArray(
             shares, {f"at {name}": steps / (2 * short)}, ("subject", f"at {name}")
         )
-        traces[name] = steps / (2 * short), shares.mean(axis=0)
+        traces[name] = steps / (2 * short), shares
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
         points, fractions = [], []
@@ -59,7 +59,7 @@ def context(group: Group) -> Findings:
         return {"context": [Criterion("rise in the first pair's response, 1 to 16 s", rise, 0.3)]}
 
     found = Findings.of(xr.Dataset({"shares": (("subject", "test"), shares)}), criteria)
-    trace = steps * _SECONDS_PER_STEP, shares.mean(axis=0)
+    trace = steps * _SECONDS_PER_STEP, shares
     return replace(found, traces={"Both 4 s responses offered": trace})
 
 

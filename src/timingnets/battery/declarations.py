@@ -78,6 +78,7 @@ BATTERY = Procedure(
         "is_built_in": Variable("model's equations build it in", dims=_PHENOMENON),
         "task_x": Variable("place along a task's curve", dims=_TRACE),
         "task_y": Variable("task's curve", dims=_TRACE),
+        "task_error": Variable("its standard error across subjects", dims=_TRACE),
     },
     dimensions={
         "criterion": Variable("phenomenon, and what is measured"),

@@ -37,6 +37,7 @@ class Findings:
     """What a task found. Keys are `phenomenon: criterion`, and a trace's name."""
 
     estimates: dict[str, tuple[float, ...]] = field(default_factory=dict)  # value, 95%, limits
+    # Each is its places, and its values (subject, place).
     traces: Mapping[str, tuple[ArrayLike, ArrayLike]] = field(default_factory=dict)
 
     @classmethod

@@ -79,8 +79,7 @@ def spread(group: Group) -> Findings:
         exponents = [Criterion(f"exponent of the {k}'s s.d.", slopes[k], 0.8, 1.2) for k in means]
         return {"scalar_spread": exponents}
 
-    means = sample.mean("subject")
-    traces = {str(name).title(): (_INTERVALS, means[name].values) for name in means}
+    traces = {str(name).title(): (_INTERVALS, sample[name].values.T) for name in sample}
     return replace(Findings.of(sample, criteria), traces=traces)
 
 
@@ -290,8 +289,6 @@ def _near(curve: xr.DataArray, interval: int, where: str = "") -> list[Criterion
 
 
 def _trace(curves: Floats, unit: int, scale: Floats | None = None) -> tuple[Floats, Floats]:
-    """The mean curve over its peak, or over that of `scale`, against time in `unit`s."""
-    mean, highest = (
-        xr.DataArray(own).mean("dim_0") for own in (curves, curves if scale is None else scale)
-    )
-    return np.arange(1, len(mean) + 1) / unit, (mean / (float(highest.max()) or 1)).values
+    """Curves over the peak of their mean, or of that of `scale`, against time in `unit`s."""
+    highest = float(xr.DataArray(curves if scale is None else scale).mean("dim_0").max())
+    return np.arange(1, curves.shape[1] + 1) / unit, curves / (highest or 1)

@@ -9,6 +9,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from timingnets import registry
@@ -64,9 +65,9 @@ def _result(run: Run[Pair[BatteryParameters]]) -> Result:
     }
     traces = {f"{task}: {name}": xy for task in found for name, xy in found[task].traces.items()}
     longest = max((np.size(x) for x, _ in traces.values()), default=0)
-    points = np.full((2, len(traces), longest), np.nan, np.float32)
+    points = np.full((3, len(traces), longest), np.nan, np.float32)
     for row, (x, y) in enumerate(traces.values()):
-        points[:, row, : np.size(x)] = np.array([x, y])
+        points[:, row, : np.size(x)] = np.array([x, *_mean_and_error(y)])
     values: dict[str, ArrayLike] = {
         "is_applicable": [PHENOMENA[name].task in found for name in tested],
         "is_built_in": [name in model.built_in() for name in tested],
@@ -75,6 +76,12 @@ def _result(run: Run[Pair[BatteryParameters]]) -> Result:
     coords: dict[str, ArrayLike] = {"phenomenon": np.array(tested)}
     if found:
         values |= dict(zip(_NUMBERS, np.array(list(estimates.values())).T, strict=True))
-        values |= {"task_x": points[0], "task_y": points[1]}
+        values |= {"task_x": points[0], "task_y": points[1], "task_error": points[2]}
         coords |= {"criterion": np.array(list(estimates)), "task_trace": np.array(list(traces))}
     return Result(values, coords)
+
+
+def _mean_and_error(by_subject: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
+    """Of the subjects that have a value at each place."""
+    values = pd.DataFrame(np.asarray(by_subject))
+    return values.mean(), values.sem()

@@ -161,7 +161,8 @@ class Curves(Lines):
 
     normalise: bool = Field(False, description="Divide each mean curve by its maximum")
     band: Literal["sd", "sem", "none"] = Field(
-        "sd", description="The spread across runs: one standard deviation, or one standard error"
+        "sd",
+        description="One standard deviation across runs, or one standard error, within their range",
     )
     mark: str | None = Field(
         None, description="A parameter, such as `interval`, whose time a dashed line marks"

@@ -13,7 +13,7 @@ from timingnets.figures import style
 from timingnets.figures.battery.options import OfBatteries, OfTask
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
-from timingnets.figures.panels import panels
+from timingnets.figures.panels import panels, shade
 from timingnets.figures.things import EDGES, thing_of
 from timingnets.figures.words import name_of
 
@@ -79,9 +79,11 @@ def curves(request: RequestFor[OfTask]) -> Drawing:
     axes = panels(request.place, len(drawn), _COLUMNS, sharex=True, sharey=True, height=height)
     tables, shown = [], [name for name, own in PHENOMENA.items() if own.task == task]
     for ax, (model, traces) in zip(axes, drawn, strict=True):
-        for name, (x, y) in traces.items():
+        for name, (x, y, error) in traces.items():
             ax.plot(x, y, **lines[name])
-            tables.append(pd.DataFrame({"model": model.label, "curve": name, "x": x, "y": y}))
+            shade(ax, x, y - error, y + error, lines[name]["color"])
+            numbers = {"x": x, "y": y, "standard_error": error}
+            tables.append(pd.DataFrame({"model": model.label, "curve": name, **numbers}))
         rows = model.rows(shown)
         failed = sum(row["verdict"] == "fails" for row in rows)
         verdict = "" if not failed else ": fails" + f" {failed}/{len(rows)}" * (len(rows) > 1)
@@ -97,19 +99,21 @@ def curves(request: RequestFor[OfTask]) -> Drawing:
     request.place.lettered = []
     request.place.legend([Line2D([], [], **line) for line in lines.values()])
     counted = "; ".join(PHENOMENA[name].title for name in shown)
-    note = f"Lines are means of runs. A title says if the model fails any of: {counted}."
+    note = "Lines are means of runs, and bands ±1 standard error. "
+    note += f"A title says if the model fails any of: {counted}."
     return Drawing(pd.concat(tables), note)
 
 
 def _traces(model: Entrant, prefix: str) -> dict[str, np.ndarray]:
-    """Each as rows of x and y."""
+    """Each as rows of x, y and its standard error, which a store may lack."""
     if "task_y" not in model.runs:
         return {}
-    both = np.stack([model.runs["task_x"].values, model.runs["task_y"].values], axis=1)
+    x, y = model.runs["task_x"], model.runs["task_y"]
+    rows = np.stack([x, y, model.runs.get("task_error", y * np.nan)], axis=1)
     return {
-        str(name).removeprefix(prefix): xy[:, ~np.isnan(xy[0])]
-        for name, xy in zip(model.runs["task_trace"].values, both, strict=True)
-        if str(name).startswith(prefix) and not np.isnan(xy[0]).all()
+        str(name).removeprefix(prefix): own[:, ~np.isnan(own[0])]
+        for name, own in zip(model.runs["task_trace"].values, rows, strict=True)
+        if str(name).startswith(prefix) and not np.isnan(own[0]).all()
     }
 
 
