@@ -113,7 +113,7 @@ def test_a_failing_job_names_its_cause_and_harms_nothing(project):
     project.write("bad.yaml", "figures: {nodes: {kind: timing_net.layers, experiment: sizes}}")
     output = project.snakemake("nodes", "--configfile", "bad.yaml", fails=True)
     assert "Error: figures.nodes:" in output
-    assert "output_activation" in output
+    assert "record_activations: true" in output
     assert project.files("results/[sf]*/*") == before
 
 
