@@ -37,7 +37,7 @@ def run_job(key_file: Path) -> int:
         return _say("Error: the job ran out of memory", 1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-    return _say(f"{key.product}: {time.process_time():.1f} CPU s, {megabytes:.0f} MB", 0)
+    return _say(f"{key.product}: {time.process_time():.2f} CPU s, {megabytes:.0f} MB", 0)
 
 
 def _make(key: Key) -> None:
