@@ -25,7 +25,7 @@ def load_plugins(*paths: str | Path) -> None:
     for path in (Path(given).expanduser().absolute() for given in paths):
         _make_importable(path)
         if path.stem not in sys.modules:
-            _forget_bytecode(path.stem)
+            _prepare_source(path.stem)
             with naming_users_line():
                 import_module(path.stem)
         os.environ[_INHERITED] = json.dumps(list(dict.fromkeys([*inherited(), str(path)])))
@@ -76,10 +76,13 @@ def _make_importable(path: Path) -> None:
         raise InputError(f"{path}: Python has another module called {path.stem}; rename this file")
 
 
-def _forget_bytecode(module: str) -> None:
-    """Python trusts bytecode by a file's size and its time in seconds, which a quick edit keeps."""
+def _prepare_source(module: str) -> None:
+    """Make the user's files behind `module` ready to be imported as they are now."""
     sources.digest([module])  # and from here on, results are named by the text that is imported
     for name in sources.closure([module]):
         if not sources.is_ours(name) and (file := sources.module_file(name)):
+            if file.suffix == ".py" and b"\0" in file.read_bytes():  # Python would not name it
+                raise InputError(f"{file}: this is UTF-16, or is not text; save it as UTF-8")
+            # Python trusts bytecode by size and time in seconds, which a quick edit keeps.
             with suppress(OSError):
                 Path(cache_from_source(str(file))).unlink()
