@@ -518,7 +518,7 @@ figures:
     labels:
       "Variant: standard": Default
       "Variant: low ceiling": Low ceiling
-      "Variant: responsive": No silent nets
+      "Variant: responsive": Responsive
       "Variant: steady": Steady peak
       "Variant: lasting": Lasting
       "Variant: no reset": No reset
@@ -532,9 +532,9 @@ figures:
     title: The best settings that a search of the critical net found
     caption: >-
       The default net, and the best setting found for each of five further goals: a ceiling by step
-      120, no silent nets, most of the peak kept after a probe, a curve that lasts 10,000 trials,
-      and no reset between trials. Each panel is named for its goal, and the last three settings
-      miss theirs. The runs drawn are new ones, which the search never saw.
+      120, no net silent after 1,500 trials, most of the peak kept after a probe, a curve that lasts
+      10,000 trials, and no reset between trials. Each panel is named for its goal, and the last
+      three settings miss theirs. The runs drawn are new ones, which the search never saw.
 
 claims:
   net_is_scalar:

@@ -247,15 +247,25 @@ figures:
     kind: animals.held_out
     experiment: &fits [rivals_fitted, rivals_nets_fitted]
     at: {dataset: peak_rats}
+    show: [errors, differences, timing_errors]
     labels: *fitted
     quick: {labels: {}}
     title: Predicting peak rats that the fit has not seen
     caption: >-
-      (a-c) Errors for held-out rats; each fit sees half of the rats. Each classic timer has a ramp,
+      Errors for held-out rats; each fit sees half of the rats. Each classic timer has a ramp,
       which only describes the late rise and is one more fitted parameter. The nets have none. The
       mean curve cannot rank the best models, so the single-trial measures, which no fit saw, are
-      scored too. The extended net's other values were chosen with all of these rats. (d) The fitted
-      values. config/full.yaml repeats these fits at full effort.
+      scored too. The extended net's other values were chosen with all of these rats.
+      config/full.yaml repeats these fits at full effort.
+  rivals_peak_values:
+    kind: animals.held_out
+    experiment: *fits
+    at: {dataset: peak_rats}
+    show: [values]
+    title: The values fitted to the peak rats
+    caption: >-
+      Each model's fitted values, within the ranges that were searched. Small dots are the fits to
+      each half of the rats. The mean curve cannot settle a value that is marked as not identifiable.
   rivals_fixed_interval_errors:
     kind: animals.held_out
     experiment: *fits
