@@ -48,17 +48,24 @@ def table_paths(results: Path, study: str) -> tuple[Path, Path]:
     return kept, results / main_file("robustness", study)
 
 
+def recorded_rows(path: Path) -> list[dict[str, str]]:
+    """All the rows of one of `table_paths`; none if it has not been written."""
+    if not path.is_file():
+        return []
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def current_rows(
     results: Path, study: str, identities: Mapping[str, str]
 ) -> dict[str, dict[str, str]]:
     """Each claim's verdict by setting, from the rows whose code and config are unchanged."""
     rows: dict[str, dict[str, str]] = {}
-    for path in filter(Path.is_file, table_paths(results, study)):
+    for path in table_paths(results, study):
         own: dict[str, dict[str, str]] = {}
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            for row in csv.DictReader(file):
-                if row.get("identity") == identities.get(row.get("id", ""), ""):
-                    own.setdefault(row["id"], {})[row["setting"]] = row["verdict"]
+        for row in recorded_rows(path):
+            if row.get("identity") == identities.get(row.get("id", ""), ""):
+                own.setdefault(row["id"], {})[row["setting"]] = row["verdict"]
         rows |= {name: verdicts for name, verdicts in own.items() if DEFAULT in verdicts}
     return rows
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from timingnets import sources
-from timingnets.plan.robustness import DEFAULT, table_paths
+from timingnets.plan.robustness import DEFAULT, recorded_rows, table_paths
 from timingnets.report.claims import Row
 
 _PINNED = ("verdict", "control_verdict", "checks")
@@ -28,11 +28,11 @@ def read_pins(study: str) -> dict[str, Row]:
 def kept_nearby(study: str) -> dict[str, list[str]]:
     """Each claim's verdicts at other seeds and settings, as last recorded."""
     path, _ = table_paths(Path(), study)
-    if not path.exists():
-        return {}
-    table = pd.read_csv(path, dtype=str)
-    others = table[table["setting"] != DEFAULT].groupby("id")["verdict"]
-    return {str(name): verdicts.tolist() for name, verdicts in others}
+    nearby: dict[str, list[str]] = {}
+    for row in recorded_rows(path):
+        if row["setting"] != DEFAULT:
+            nearby.setdefault(row["id"], []).append(row["verdict"])
+    return nearby
 
 
 def pins_text(rows: list[Row]) -> str:
