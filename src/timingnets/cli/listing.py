@@ -40,7 +40,7 @@ def _of_procedure(topic: str, name: str) -> Iterator[Table]:
         every = list(tables.procedure_parameters())
     else:
         every = [tables.curve_measures(), *tables.procedure_variables()]
-    return (t for t in every if "the procedure " not in t.title or name in t.title.split())
+    return (table for table in every if table.owner in (None, name))
 
 
 def _tables(topic: str, models: list[str], config: Config) -> Iterator[Table]:

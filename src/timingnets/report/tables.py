@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -20,6 +20,7 @@ class Table:
     title: str
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
+    owner: str | None = None  # the one procedure or protocol that it describes, if only one
 
 
 _PARAMETER_HEADINGS = ("name", "default", "unit", "origin", "allowed", "meaning")
@@ -53,7 +54,7 @@ def procedure_parameters() -> Iterator[Table]:
 def procedure_variables() -> Iterator[Table]:
     for name, procedure in _declared("procedure"):
         title = f"Variables of the procedure {name} (main curve: {procedure.curve})"
-        yield _variables(title, {**procedure.variables, **DIVERGED})
+        yield replace(_variables(title, {**procedure.variables, **DIVERGED}), owner=name)
 
 
 def _own_protocols(model: str) -> dict[str, Runnable]:
@@ -69,7 +70,7 @@ def _shared_and_own(
         yield Table(shared_title, _PARAMETER_HEADINGS, shared)
     for name, own in rows.items():
         if rest := [row for row in own if row not in shared]:
-            yield Table(f"{own_title} {name}", _PARAMETER_HEADINGS, rest)
+            yield Table(f"{own_title} {name}", _PARAMETER_HEADINGS, rest, name)
 
 
 def parameters(model: str) -> Iterator[Table]:
