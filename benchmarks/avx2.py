@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -31,12 +31,12 @@ _KERNELS = (
 
 
 def run() -> Iterator[Row]:
-    for row in _under(BLAS, "reservoirs"):
+    for row in _under(BLAS, reservoirs):
         yield replace(row, work=f"BLAS held: {row.work}")
-    for row in _under(ALONE, "with_peers"):
+    for row in _under(ALONE, with_peers):
         # The targets are for the processor's own vectors.
         yield replace(row, work=f"AVX2 alone: {row.work}", at_least=None)
-    for narrow, wide in zip(_under(ALONE, "kernels"), kernels(), strict=True):
+    for narrow, wide in zip(_under(ALONE, kernels), kernels(), strict=True):
         measured = f"{narrow.value:.2f} s / {wide.value:.2f} s"
         yield Row(f"AVX2 alone / all vectors: {wide.work}", measured, narrow.value / wide.value)
 
@@ -56,9 +56,9 @@ def kernels() -> Iterator[Row]:
         yield Row(f"`{given.get('scaling') or given.get('variant') or model}`", "", seconds, "s")
 
 
-def _under(environment: dict[str, str], part: str) -> Iterator[Row]:
+def _under(environment: dict[str, str], part: Callable[[], Iterator[Row]]) -> Iterator[Row]:
     """The libraries read these settings as they load, so each part needs a new process."""
-    command = [sys.executable, "-m", "benchmarks.avx2", part]
+    command = [sys.executable, "-m", "benchmarks.avx2", part.__name__]
     output = subprocess.check_output(command, env=os.environ | environment, text=True)
     return (Row(**row) for row in json.loads(output.splitlines()[-1]))
 
