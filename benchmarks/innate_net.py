@@ -8,10 +8,10 @@ import numpy as np
 from benchmarks.estimates import against_estimate
 from benchmarks.harness import Row, compile_seconds, cpu_seconds, usage_of_python
 from tests.models.innate_net import transcription
+from timingnets.core.runs import Run
 from timingnets.models.innate_net.parameters import TimingParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
 from timingnets.models.innate_net.session import draw_network, pulse
-from timingnets.models.runs import Run
 
 _UNTUNED = (
     ("timing", {}),

@@ -22,7 +22,7 @@ import xarray as xr
 from benchmarks.folders import ROOT, scratch
 from benchmarks.harness import Row, usage_of
 from timingnets import judge, open_store, plot, simulate
-from timingnets.wording import counted
+from timingnets.core.wording import counted
 
 _INTERVALS = {"interval": [7, 53, 131]}
 _REWARDS = {"reward_times_ms": [[333, 1777], [410, 730, 1190]]}

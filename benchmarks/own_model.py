@@ -7,9 +7,9 @@ import numpy as np
 
 import timingnets
 from benchmarks.harness import Row, compile_seconds, cpu_seconds
+from timingnets.core.sources import workflow_root
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, has_flag, load, store, where
-from timingnets.sources import workflow_root
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 from timingnets.trials.streams import draw_normals, streams_of

@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.estimates import against_estimate
 from benchmarks.harness import Row, compile_seconds, cpu_seconds, run_peer, usage_of_python
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.models.reservoir.network import draw_network
 from timingnets.models.reservoir.parameters import DiscriminationParameters
-from timingnets.models.runs import Run
 from timingnets.procedures.discrimination import draw_trials, pulses
 
 # 200 trials of 500 steps with an update at every step, then 400 test trials. There is no noise

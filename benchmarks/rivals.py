@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks.harness import Row, cpu_seconds, run_peer
 from tests.typed import InPeak
 from timingnets import simulate
+from timingnets.core.runs import Run
+from timingnets.core.sources import workflow_root
 from timingnets.models.classic.spectral import SpectralTimers
-from timingnets.models.runs import Run
 from timingnets.procedures.peak import session_of
-from timingnets.sources import workflow_root
 from timingnets.trials.session import END, START
 
 RUNS = 128

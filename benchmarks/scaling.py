@@ -9,7 +9,7 @@ from benchmarks.harness import Row, compile_seconds, cpu_seconds, usage_of_pytho
 from tests.models.timing_net import remedy_transcriptions
 from tests.typed import InPeak
 from timingnets import simulate
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.plain import initial_weights
 from timingnets.procedures.peak import session_of
 

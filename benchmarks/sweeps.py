@@ -6,7 +6,7 @@ import yaml
 
 from benchmarks.folders import Folder, scratch
 from benchmarks.harness import Row, Usage
-from timingnets import registry
+from timingnets.core import registry
 
 
 def large(folder: Folder, replicates: int, values: int = 20, cores: int = 2) -> Usage:

@@ -10,7 +10,7 @@ from benchmarks.harness import Row, compile_seconds, cpu_seconds, run_peer, usag
 from tests.models.timing_net.transcription import critical_net, peak_procedure, peak_trials
 from tests.typed import InPeak
 from timingnets import simulate
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.plain import initial_weights
 from timingnets.procedures.peak import session_of
 from timingnets.trials.session import START

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from timingnets import sources
 from timingnets.config.loading import load_config
-from timingnets.files import write_text
+from timingnets.core import sources
+from timingnets.core.files import write_text
 from timingnets.jobs.verdict_files import read_verdicts
 from timingnets.plan.outline import outline
 from timingnets.plan.products import Plan

@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 from tests.workflow.project import ROOT
-from timingnets import sources
 from timingnets.config.loading import load_config
+from timingnets.core import sources
 from timingnets.report.manual import _anchor
 from timingnets.report.quoted import quoting_pages
 

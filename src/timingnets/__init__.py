@@ -9,7 +9,7 @@ gives the parameters of one in one procedure. In a terminal, `timingnets list` s
 
 import lazy_loader
 
-from timingnets import bytecode as _bytecode
+from timingnets.core import bytecode as _bytecode
 
 _bytecode.check_by_content(__path__[0])
 

@@ -15,9 +15,9 @@ from types import ModuleType
 from typing import Any
 
 from timingnets import protocols
+from timingnets.api.simulation import simulate
 from timingnets.errors import unknown
 from timingnets.report import tables
-from timingnets.simulation import simulate
 
 _OPTIONS = [p for p in inspect.signature(simulate).parameters.values() if p.kind is p.KEYWORD_ONLY]
 

@@ -12,9 +12,9 @@ from typing import Any
 
 from pydantic import create_model
 
-from timingnets import registry
+from timingnets.core import registry
+from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.errors import InputError, unknown
-from timingnets.models.base import Cost, Model, Protocol, Variable
 from timingnets.parameters import KeyedError, Settings
 from timingnets.trials.declarations import Pair, Procedure, TimerParameters, TrialModel
 

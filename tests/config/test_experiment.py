@@ -9,8 +9,8 @@ import xarray as xr
 
 from timingnets import InputError, simulate
 from timingnets.config.loading import load_config
+from timingnets.core.sources import workflow_root
 from timingnets.plan.shards import cut
-from timingnets.sources import workflow_root
 
 SMALL = {"trials": 20, "interval": 5}
 

@@ -34,7 +34,7 @@ def test_an_option_that_would_do_nothing_or_harm_is_refused(sweep, kind, options
 def test_planning_reads_every_kinds_options_without_numpy():
     code = """
 import sys
-from timingnets import registry
+from timingnets.core import registry
 for name in registry.names("figure kind"):
     registry.find("figure kind", name)
     assert "numpy" not in sys.modules, name

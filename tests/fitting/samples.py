@@ -5,8 +5,8 @@ import pandas as pd
 from tests.behaviour.samples import made_up_trials, write
 from tests.typed import pair_of
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.fitting.replay import Replay
-from timingnets.models.runs import Run
 
 SMALL = {"training_trials": 60, "candidates": 6, "descents": 1, "nets": 2}
 SMALL |= {"search": {"decay": [0.6, 0.96]}}

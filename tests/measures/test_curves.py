@@ -4,7 +4,8 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from timingnets import InputError, registry
+from timingnets import InputError
+from timingnets.core import registry
 from timingnets.measures import curves
 from timingnets.measures.procedures import summit
 from timingnets.measures.scalar_range import superposition

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from timingnets import registry
+from timingnets.core import registry
 from timingnets.measures.curves import width
 from timingnets.measures.uncertainty import bootstrap, bootstrap_curves
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.errors import InputError
-from timingnets.models.runs import Run
 from timingnets.procedures.discrimination import draw_trials, pulses
 from timingnets.procedures.discrimination_parameters import TaskParameters
 

@@ -10,7 +10,7 @@ from PIL import Image
 from tests.report.study import CHECKS, STUDY
 from tests.workflow.project import ROOT, Project
 from timingnets.config.loading import load_config
-from timingnets.files import write_text
+from timingnets.core.files import write_text
 from timingnets.jobs import gallery
 from timingnets.jobs.keys import Key
 from timingnets.plan.products import Plan

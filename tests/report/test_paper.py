@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 
 from tests.report.study import AWKWARD
 from tests.workflow.project import ROOT
-from timingnets import registry
 from timingnets.config import references
 from timingnets.config.loading import load_config
+from timingnets.core import registry
 from timingnets.errors import InputError
 from timingnets.measures import uncertainty
 from timingnets.plan.methods import methods_of

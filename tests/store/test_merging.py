@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from timingnets import open_store
-from timingnets.blocks import Block
+from timingnets.running.blocks import Block
 from timingnets.store import chunks
 from timingnets.store.merging import merge
 from timingnets.store.shards import write_shard

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from timingnets import InputError, ModelParameters
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.trials.declarations import Offers
 from timingnets.trials.engine import run_sessions
 from timingnets.trials.recording import State

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from timingnets import InputError, load_plugins, registry, simulate
-from timingnets.sources import workflow_root
+from timingnets import InputError, load_plugins, simulate
+from timingnets.core import registry
+from timingnets.core.sources import workflow_root
 
 CELL = """\
 import timingnets, numpy as np

@@ -7,12 +7,12 @@ import xarray as xr
 
 from timingnets.battery.group import Criterion, Findings, Group
 from timingnets.behaviour.source import DataSource
+from timingnets.core.runs import Run
 from timingnets.errors import InputError
 from timingnets.fitting import fit
 from timingnets.fitting.declarations import FIT
 from timingnets.fitting.parameters import FitParameters
 from timingnets.measures.comparison import MEASURES, SINGLE_TRIAL_MEASURES
-from timingnets.models.runs import Run
 from timingnets.trials.declarations import Pair
 
 _KEPT = ("response", "observed", "timing", "observed_timing", "held_out_error")

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationInfo
 
-from timingnets import sources
 from timingnets.battery.phenomena import PHENOMENA, PROTOCOL, TASKS
 from timingnets.behaviour.layouts import several
 from timingnets.behaviour.source import DataSource
+from timingnets.core import sources
+from timingnets.core.declarations import Variable
 from timingnets.fitting.parameters import named_dataset
-from timingnets.models.base import Variable
 from timingnets.parameters import Count, parameter, redeclared
 from timingnets.procedures.parameters import TrialParameters
 from timingnets.trials.declarations import Load, Procedure

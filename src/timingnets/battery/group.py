@@ -8,8 +8,8 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from timingnets.battery.declarations import BatteryParameters
+from timingnets.core.runs import Run
 from timingnets.measures.uncertainty import Estimate, bootstrap
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import ModelParameters, Pair
 from timingnets.trials.decorators import run_model

@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from timingnets import registry
 from timingnets.battery import animal_tasks, choice_tasks, peak_tasks
 from timingnets.battery.declarations import BATTERY, BatteryParameters
 from timingnets.battery.group import Findings, Group
 from timingnets.battery.phenomena import PHENOMENA, TASKS
+from timingnets.core import registry
+from timingnets.core.runs import Result, Run
 from timingnets.errors import InputError, unknown
-from timingnets.models.runs import Result, Run
 from timingnets.trials.declarations import Needs, Pair
 
 _RUN_TASK: dict[str, Callable[[Group], Findings]] = {

@@ -23,8 +23,8 @@ from timingnets.behaviour.frames import is_frame, options_of_frame, saved
 from timingnets.behaviour.layouts import several
 from timingnets.behaviour.patterns import files_of
 from timingnets.behaviour.source import Reading
+from timingnets.core.cycle_collector import collection_paused
 from timingnets.errors import InputError
-from timingnets.garbage import collection_paused
 
 Files = str | Path | Sequence[str | Path]
 

@@ -18,8 +18,8 @@ from timingnets.behaviour.cells import Cells
 from timingnets.behaviour.form import Notes
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.source import Reading
+from timingnets.core.text import HAS_NUL, read_bytes, read_text
 from timingnets.errors import InputError, unknown
-from timingnets.text import HAS_NUL, read_bytes, read_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SPACES = r"\s+"

@@ -9,10 +9,10 @@ import pandas as pd
 import xarray as xr
 
 from timingnets.behaviour.summary import COUNTS
+from timingnets.core.files import write_text
+from timingnets.core.text import read_text
 from timingnets.errors import InputError
-from timingnets.files import write_text
 from timingnets.measures.comparison import SERIES
-from timingnets.text import read_text
 
 _SEQUENCE = ("session", "interval_s", "duration_s", "pause_s", "food_s")
 _LETTERS = {"food": "f", "probe": "p"}

@@ -8,13 +8,13 @@ from typing import Any, Literal
 import xarray as xr
 from pydantic import TypeAdapter, ValidationError
 
-from timingnets import registry
 from timingnets.claims.base import Unjudgeable
 from timingnets.claims.checks import Check
 from timingnets.config.labels import labels_meant
+from timingnets.core import registry
+from timingnets.core.plugins import naming_users_line
 from timingnets.errors import InputError
 from timingnets.measures.uncertainty import FEWEST_RUNS, bootstrap
-from timingnets.plugins import naming_users_line
 
 Verdict = Literal["reproduced", "differs", "inconclusive", "not_judged"]
 _LEAST_SHARE = 0.5

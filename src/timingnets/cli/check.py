@@ -6,9 +6,9 @@ from pathlib import Path
 from timingnets.behaviour.source import DataSource
 from timingnets.cli.project import ALONE, OVER, readings_of
 from timingnets.config.loading import Config
+from timingnets.core.wording import counted
 from timingnets.errors import InputError
 from timingnets.plan.products import Plan
-from timingnets.wording import counted
 
 
 def main(arguments: Namespace) -> None:

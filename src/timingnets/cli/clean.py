@@ -5,13 +5,13 @@ from argparse import Namespace
 from pathlib import Path
 
 from timingnets.cli.project import readings_of
+from timingnets.core.files import PARTIAL_SUFFIX
+from timingnets.core.wording import counted
 from timingnets.errors import InputError
-from timingnets.files import PARTIAL_SUFFIX
 from timingnets.plan.activity import live_runs
 from timingnets.plan.job import KEYS, RESULTS
 from timingnets.plan.products import Plan
 from timingnets.plan.receipts import Receipt, Receipts
-from timingnets.wording import counted
 
 _SHARD = re.compile(r"[\w+-]+-[0-9a-f]{20}\.nc")
 

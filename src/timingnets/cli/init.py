@@ -3,8 +3,8 @@
 import shutil
 from argparse import Namespace
 
-from timingnets import sources
 from timingnets.cli.project import WORKFLOW_FILES
+from timingnets.core import sources
 from timingnets.errors import InputError
 
 

@@ -8,10 +8,10 @@ from functools import partial
 
 from tabulate import tabulate
 
-from timingnets import registry
 from timingnets.cli import TOPICS
 from timingnets.cli.project import plan_for
 from timingnets.config.loading import Config
+from timingnets.core import registry
 from timingnets.errors import InputError, unknown
 from timingnets.protocols import model_names
 from timingnets.report import tables

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from timingnets.core.wording import counted, cpu_time
 from timingnets.plan.job import RESULTS
 from timingnets.plan.products import Plan
 from timingnets.plan.state import State
 from timingnets.plan.targets import targets_of
-from timingnets.wording import counted, cpu_time
 
 
 def preview(plan: Plan, targets: Sequence[str], folder: Path, forced: bool = False) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from timingnets import sources
 from timingnets.config.loading import load_config
 from timingnets.config.reading import read_layer
+from timingnets.core import sources
 from timingnets.errors import InputError
 from timingnets.plan.products import Plan
 

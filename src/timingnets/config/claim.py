@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from timingnets import registry
 from timingnets.config.reading import Keys, as_list
 from timingnets.config.schema import Blame
+from timingnets.core import registry
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError, Settings
 

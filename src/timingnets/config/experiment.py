@@ -18,10 +18,10 @@ from timingnets.config.schema import (
     Range,
     validated,
 )
+from timingnets.core.declarations import Cost
+from timingnets.core.plugins import naming_users_line
 from timingnets.errors import InputError, unknown
-from timingnets.models.base import Cost
 from timingnets.parameters import KeyedError
-from timingnets.plugins import naming_users_line
 from timingnets.protocols import Point, Runnable, Unsuited, find_protocol, joined, model_names
 from timingnets.trials.declarations import Pair
 

@@ -7,11 +7,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from timingnets import registry
 from timingnets.config.labels import places_of
 from timingnets.config.reading import as_list
 from timingnets.config.schema import Blame, Names, validated
 from timingnets.config.style import Colours, Labels, Style, Text
+from timingnets.core import registry
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError, Real, Settings
 

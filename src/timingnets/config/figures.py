@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
-from timingnets.cache import remembered
 from timingnets.config.composite import Composite
 from timingnets.config.experiment import Experiment
 from timingnets.config.figure import Contents, FigureSettings, resolve, settings_of
@@ -13,6 +12,7 @@ from timingnets.config.merging import Merged
 from timingnets.config.reading import as_list
 from timingnets.config.schema import Blame, validated
 from timingnets.config.style import Style
+from timingnets.core.cache import remembered
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError
 

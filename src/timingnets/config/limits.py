@@ -1,7 +1,7 @@
 """Refuse an experiment that no machine could finish, before anything runs."""
 
 from timingnets.config.schema import MAX_POINTS, Blame
-from timingnets.models.base import Cost
+from timingnets.core.declarations import Cost
 
 MAX_RUNS = 10_000_000
 MAX_RUN_BYTES = 16e9

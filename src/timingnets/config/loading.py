@@ -13,8 +13,8 @@ from timingnets.config.figures import checked_figures
 from timingnets.config.merging import Merged
 from timingnets.config.reading import Keys, Layer, read_layer
 from timingnets.config.schema import ExperimentSettings, Seed, validated
-from timingnets.config.standing import Claim, Standing
 from timingnets.config.studies import Study, gather
+from timingnets.config.unchanged import Claim, Standing
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Settings
 from timingnets.protocols import find_model, model_names

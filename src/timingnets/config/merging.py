@@ -6,8 +6,8 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from timingnets.config.following import following
 from timingnets.config.reading import Keys, Layer, as_list
+from timingnets.config.regridding import following
 from timingnets.config.schema import Blame, includes
 from timingnets.errors import InputError, unknown
 

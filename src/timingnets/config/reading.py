@@ -10,8 +10,8 @@ from typing import Any
 
 import yaml
 
+from timingnets.core.text import read_bytes
 from timingnets.errors import InputError
-from timingnets.text import read_bytes
 
 MAX_BYTES = 5_000_000
 MAX_VALUES = 500_000  # with aliases expanded

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from timingnets import sources
 from timingnets.config.reading import as_list, read_layer
 from timingnets.config.schema import Names
+from timingnets.core import sources
 from timingnets.errors import unknown
 from timingnets.parameters import Settings
 

@@ -11,9 +11,9 @@ from timingnets.config.claim import Tuned
 from timingnets.config.reading import Layer, read_layer
 from timingnets.config.references import Cited
 from timingnets.config.schema import Names, includes, validated
+from timingnets.core.plugins import load_plugins
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Settings
-from timingnets.plugins import load_plugins
 
 
 class Unclaimed(Settings):

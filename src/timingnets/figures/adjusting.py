@@ -17,8 +17,8 @@ from matplotlib.ticker import FixedLocator
 from timingnets.config.figure import FigureSettings
 from timingnets.config.labels import spelling
 from timingnets.errors import InputError, unknown
+from timingnets.figures.named_colours import THINGS
 from timingnets.figures.place import Key, Place
-from timingnets.figures.things import THINGS
 from timingnets.figures.words import name_of
 
 _COLOURED = {

@@ -7,13 +7,13 @@ from typing import Any, Generic, TypeVar
 import pandas as pd
 import xarray as xr
 
-from timingnets import registry
 from timingnets.config.figure import FigureSettings
 from timingnets.config.labels import places_of
+from timingnets.core import registry
+from timingnets.core.plugins import naming_users_line
 from timingnets.errors import InputError
 from timingnets.figures.adjusting import adjust
 from timingnets.figures.place import Place
-from timingnets.plugins import naming_users_line
 
 Options = TypeVar("Options", bound=FigureSettings, covariant=True)
 

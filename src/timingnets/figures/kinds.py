@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from timingnets import registry
 from timingnets.config.figure import FigureKind, FigureSettings
+from timingnets.core import registry
 
 Draw = TypeVar("Draw", bound=Callable[..., object])
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
-from timingnets import registry
 from timingnets.config.figure import MAX_PANELS, Contents, FigureSettings, Sides
 from timingnets.config.labels import spelling
 from timingnets.config.schema import Blame, validated
+from timingnets.core import registry
 from timingnets.errors import unknown
 from timingnets.parameters import Count, Real, describe
 

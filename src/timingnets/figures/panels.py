@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike
 from timingnets.config.figure import MAX_PANELS, PAGE
 from timingnets.config.labels import spelling
 from timingnets.errors import InputError
+from timingnets.figures.named_colours import colours_of, thing_of
 from timingnets.figures.place import Place
 from timingnets.figures.style import BAND, STANDARD, colours, text_scale
-from timingnets.figures.things import colours_of, thing_of
 from timingnets.figures.words import label, name_of, settings_at, text_of
 from timingnets.measures.runs import points_of
 

@@ -13,12 +13,12 @@ from matplotlib.colors import ListedColormap, is_color_like, to_hex
 from matplotlib.lines import Line2D
 
 from timingnets.config.style import Style
+from timingnets.core.text import read_text
 from timingnets.errors import InputError, unknown
 from timingnets.figures.adjusting import marks_of, recolour
 from timingnets.figures.place import Place
 from timingnets.figures.style import CATEGORIES, LINE_WIDTH, MARKER_SIZE, MORE_CATEGORIES
 from timingnets.parameters import KeyedError
-from timingnets.text import read_text
 
 Rc = dict[Any, Any]
 SMALLEST_TEXT = 6.0  # points

@@ -9,9 +9,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from timingnets.config.style import Style
+from timingnets.core.files import replacing
 from timingnets.figures.rc import rc_of
 from timingnets.figures.style import BLUE, GREY, ORANGE, RED
-from timingnets.files import replacing
 
 _MARKS = {
     "reproduced": ("o", BLUE),

@@ -15,9 +15,9 @@ from PIL.PngImagePlugin import PngInfo
 
 from timingnets.config.composite import Composite
 from timingnets.config.figure import INCH, FigureSettings
+from timingnets.core.files import replacing, spreadsheet_text, write_text
 from timingnets.figures.checking import text_problems
 from timingnets.figures.page import Page
-from timingnets.files import replacing, spreadsheet_text, write_text
 
 THUMBNAIL_PIXELS = 480, 360
 _LAYOUT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from timingnets.figures.things import AXES, thing_of
+from timingnets.figures.named_colours import AXES, thing_of
 
 # Variables that count input which a run left out. Their long names say what.
 _LEFT_OUT = ("cut_examples", "cut_training_examples", "ignored_ranges")

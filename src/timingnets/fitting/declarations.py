@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.fitting.parameters import FitParameters, RecoveryParameters, ReplayParameters
-from timingnets.models.base import Cost, Model, Protocol, Variable
 from timingnets.trials.declarations import Pair
 
 # Planning does not read trials, so it supposes a study of the usual shape.

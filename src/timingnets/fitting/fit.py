@@ -3,7 +3,7 @@
 `losses` gives what is minimised. Errors are measured on other runs than the search used.
 
 >>> import timingnets
->>> from timingnets.sources import workflow_root
+>>> from timingnets.core.sources import workflow_root
 >>> rats = workflow_root() / "config" / "rats" / "peak.json"
 >>> fit = timingnets.simulate("animal_fit", "fit", dataset=rats, search={"decay": [0.8, 0.96]},
 ...                           candidates=4, folds=2)
@@ -18,6 +18,8 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.fitting.declarations import FIT
 from timingnets.fitting.intervals import with_limits
 from timingnets.fitting.losses import errors, scaled_to
@@ -33,8 +35,6 @@ from timingnets.measures.comparison import (
     peak_measures,
 )
 from timingnets.measures.uncertainty import FEWEST_RUNS
-from timingnets.models.base import protocol
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import Pair
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from timingnets import registry
+from timingnets.core import registry
 from timingnets.errors import InputError
 from timingnets.fitting.observations import Observations
 from timingnets.measures.bins import gain, known_mean

@@ -11,9 +11,9 @@ from pydantic import (
     ValidationInfo,
 )
 
-from timingnets import registry
 from timingnets.behaviour.layouts import Word
 from timingnets.behaviour.source import DataSource
+from timingnets.core import registry
 from timingnets.errors import unknown
 from timingnets.parameters import Count, KeyedError, Real, parameter
 from timingnets.procedures.parameters import TrialParameters

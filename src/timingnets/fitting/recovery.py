@@ -10,13 +10,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from timingnets.behaviour.summary import curves_and_trials
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.fitting.declarations import RECOVERY
 from timingnets.fitting.observations import Observations
 from timingnets.fitting.parameters import RecoveryParameters
 from timingnets.fitting.replay import Replay
 from timingnets.fitting.search import Search
-from timingnets.models.base import protocol
-from timingnets.models.runs import Result, Run
 from timingnets.trials.declarations import Pair
 
 

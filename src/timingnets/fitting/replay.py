@@ -8,13 +8,13 @@ import pandas as pd
 
 from timingnets.behaviour.animals import load
 from timingnets.behaviour.source import COLUMNS
+from timingnets.core.runs import Run
 from timingnets.errors import InputError
 from timingnets.fitting.observations import Observations, Parts
 from timingnets.fitting.parameters import ReplayParameters
 from timingnets.fitting.responses import Responses, poisson_responses, single_trial_measures
 from timingnets.fitting.sessions import Sitting, sittings_of
 from timingnets.measures.bins import known_mean, steps_in_bins
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import ModelParameters, Pair
 from timingnets.trials.decorators import run_model

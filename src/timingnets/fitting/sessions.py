@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from timingnets.core.runs import Run
 from timingnets.errors import InputError
 from timingnets.fitting.parameters import ReplayParameters
 from timingnets.measures.bins import BINS_PER_INTERVAL
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.trials.session import UNRECORDED, Session, Trial, food_trial, probe_trial
 

@@ -4,7 +4,7 @@ import csv
 import io
 
 from timingnets.battery.phenomena import PHENOMENA
-from timingnets.files import spreadsheet_text
+from timingnets.core.files import spreadsheet_text
 from timingnets.jobs.keys import Key
 
 

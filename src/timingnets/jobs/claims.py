@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from timingnets.claims.judging import apply_test
+from timingnets.core.files import write_text
 from timingnets.errors import InputError
-from timingnets.files import write_text
 from timingnets.jobs.keys import Key
 from timingnets.jobs.reading import open_stores
 

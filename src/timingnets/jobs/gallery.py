@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from timingnets.files import replacing, write_text
+from timingnets.core.files import replacing, write_text
 from timingnets.jobs.battery_rows import battery_files, battery_rows
 from timingnets.jobs.keys import Key
 from timingnets.jobs.verdict_files import read_json, read_verdicts

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from timingnets import sources
+from timingnets.core import sources
 from timingnets.errors import InputError
 from timingnets.plan.job import main_file
 

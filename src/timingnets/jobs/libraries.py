@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from timingnets import sources
+from timingnets.core import sources
 
 
 def _import(*modules: str) -> None:

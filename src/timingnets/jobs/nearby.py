@@ -2,10 +2,10 @@
 
 import json
 
-from timingnets.batches import simulate_shard
 from timingnets.claims.judging import apply_test
-from timingnets.files import write_text
+from timingnets.core.files import write_text
 from timingnets.jobs.keys import Key
+from timingnets.running.batches import simulate_shard
 from timingnets.store.datasets import as_dataset
 
 

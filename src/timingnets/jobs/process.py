@@ -7,12 +7,12 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-from timingnets import sources
+from timingnets.core import sources
+from timingnets.core.cycle_collector import collect_seldom
+from timingnets.core.plugins import inherited, load_plugins, naming_users_line
 from timingnets.errors import InputError
-from timingnets.garbage import collect_seldom
 from timingnets.jobs.keys import Key
 from timingnets.plan.receipts import Receipts, products_read
-from timingnets.plugins import inherited, load_plugins, naming_users_line
 
 _THREAD_LIMITS = ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "NUMBA_NUM", "VECLIB_MAXIMUM")
 

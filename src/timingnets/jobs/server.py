@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from timingnets.garbage import collect_seldom
+from timingnets.core.cycle_collector import collect_seldom
 from timingnets.jobs import libraries
 from timingnets.jobs.process import prepare, run_job
 

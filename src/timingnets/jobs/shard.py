@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from timingnets.batches import simulate_shard
 from timingnets.jobs.keys import Key
 from timingnets.plan.job import fingerprint
 from timingnets.protocols import find_protocol
+from timingnets.running.batches import simulate_shard
 from timingnets.store.shards import write_shard
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from timingnets import registry
+from timingnets.core import registry
 
 Measure = TypeVar("Measure", bound=Callable[..., object])
 

@@ -15,9 +15,9 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
 from numba.extending import intrinsic
 
-from timingnets import sources
-from timingnets.cache import cache_root
-from timingnets.files import replacing
+from timingnets.core import sources
+from timingnets.core.cache import cache_root
+from timingnets.core.files import replacing
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from timingnets import sources
 from timingnets.config import references
 from timingnets.config.loading import Config
 from timingnets.config.reading import as_list
+from timingnets.core import sources
 from timingnets.plan.job import Job
 from timingnets.plan.methods import methods_of
 from timingnets.version import __version__

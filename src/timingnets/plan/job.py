@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from timingnets import sources
-from timingnets.files import write_text
+from timingnets.core import sources
+from timingnets.core.files import write_text
 from timingnets.parameters import portable
 
 RESULTS = "results"

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from timingnets import sources
+from timingnets.core import sources
 from timingnets.plan.job import main_file
 
 # These paths come by the environment: as parameters, a moved install would rerun every job.

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from timingnets import registry
 from timingnets.battery.phenomena import PROTOCOL as BATTERY
 from timingnets.config.loading import Config
+from timingnets.core import registry
 from timingnets.errors import InputError
 from timingnets.plan import robustness
 from timingnets.plan.gallery import gallery_job

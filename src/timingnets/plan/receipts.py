@@ -10,7 +10,7 @@ from typing import Any
 
 from isal import isal_zlib
 
-from timingnets.files import write_text
+from timingnets.core.files import write_text
 from timingnets.plan.job import KEYS, main_file
 
 GALLERY = "gallery-index"

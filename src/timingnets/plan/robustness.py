@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from timingnets import registry, sources
 from timingnets.config.loading import Config
 from timingnets.config.variations import Variation, narrowed, variations
+from timingnets.core import registry, sources
 from timingnets.errors import unknown
 from timingnets.plan.job import Job, digest_of, fingerprint, main_file
 from timingnets.plan.layout import layout_of

@@ -111,7 +111,7 @@ def _shard(experiment: Experiment, leading: Region, points: range, replicates: r
     kinds = {(point.get("model", model), point.get("timer")): point for point in own}
     protocols = {name: find_protocol(name, experiment.protocol_name) for name, _ in kinds}
     entries = (e for (name, _), point in kinds.items() for e in protocols[name].entries(point))
-    modules = [*dict.fromkeys(entry.module for entry in entries), "timingnets.batches"]
+    modules = [*dict.fromkeys(entry.module for entry in entries), "timingnets.running.batches"]
     seconds, size = (len(replicates) * amount for amount in _load(experiment, points))
     runs = len(points) * len(replicates)
     seconds *= max(1, protocols[model].runs_at_once / runs)

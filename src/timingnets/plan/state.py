@@ -5,12 +5,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from timingnets.core.wording import counted, cpu_time
 from timingnets.errors import InputError
 from timingnets.plan.job import KEYS, Job, main_file
 from timingnets.plan.products import Plan
 from timingnets.plan.receipts import Receipts, products_read
 from timingnets.plan.shards import Shard
-from timingnets.wording import counted, cpu_time
 
 
 class State:

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from timingnets.config.loading import load_config
+from timingnets.core.cycle_collector import collect_seldom
 from timingnets.errors import InputError, unknown
-from timingnets.garbage import collect_seldom
 from timingnets.plan import launching, refusals
 from timingnets.plan.activity import announce_run
 from timingnets.plan.job import KEYS, RESULTS, Job

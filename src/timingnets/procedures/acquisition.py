@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from timingnets.models.runs import Result, Run
+from timingnets.core.runs import Result, Run
 from timingnets.procedures.declarations import ACQUISITION
 from timingnets.procedures.parameters import AcquisitionParameters
 from timingnets.trials.decorators import Plan, procedure

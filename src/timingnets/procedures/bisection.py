@@ -13,7 +13,7 @@ array([0., 1.])
 import numpy as np
 from numpy.typing import ArrayLike
 
-from timingnets.models.runs import Result, Run
+from timingnets.core.runs import Result, Run
 from timingnets.procedures.declarations import BISECTION
 from timingnets.procedures.parameters import BisectionParameters
 from timingnets.trials.decorators import Plan, procedure

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from timingnets.models.base import Variable
+from timingnets.core.declarations import Variable
 from timingnets.procedures import loads, parameters
 from timingnets.procedures.schedule_parameters import ScheduleParameters
 from timingnets.trials.declarations import Procedure, Reports

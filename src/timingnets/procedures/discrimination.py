@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.procedures.discrimination_parameters import TaskParameters
 
 Phase = Literal["training", "test"]

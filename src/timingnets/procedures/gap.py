@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from timingnets.models.runs import Result, Run
+from timingnets.core.runs import Result, Run
 from timingnets.procedures.declarations import GAP
 from timingnets.procedures.parameters import GapParameters
 from timingnets.procedures.peak import FOOD_TRIAL, trial_order, trial_types

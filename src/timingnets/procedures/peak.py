@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from timingnets.models.runs import Result, Run
+from timingnets.core.runs import Result, Run
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.procedures.declarations import PEAK
 from timingnets.procedures.parameters import PeakParameters, ProbeParameters, TrainingParameters

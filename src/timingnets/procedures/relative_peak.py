@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from timingnets.models.runs import Result, Run
+from timingnets.core.runs import Result, Run
 from timingnets.procedures.declarations import RELATIVE_PEAK
 from timingnets.procedures.parameters import TrainingParameters
 from timingnets.procedures.peak import curve_session, late_curves

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from timingnets.models.runs import Result, Run
+from timingnets.core.runs import Result, Run
 from timingnets.procedures.declarations import RELEARNING
 from timingnets.procedures.parameters import RelearningParameters
 from timingnets.procedures.peak import PROBE, trial_order, trial_types

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from timingnets.models.runs import Result, Run
+from timingnets.core.runs import Result, Run
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.procedures.declarations import SCHEDULE
 from timingnets.procedures.schedule_parameters import ScheduleParameters, TrialType

@@ -4,8 +4,8 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from timingnets.core.runs import Result, Run
 from timingnets.measures.starts_stops import starts_stops
-from timingnets.models.runs import Result, Run
 from timingnets.procedures.declarations import SINGLE_TRIALS
 from timingnets.procedures.parameters import SingleTrialParameters
 from timingnets.procedures.peak import PROBE, trial_order, trial_types

@@ -6,7 +6,7 @@ from dataclasses import is_dataclass
 from typing import Any, cast
 
 import timingnets
-from timingnets.registry import summary_of
+from timingnets.core.registry import summary_of
 
 _INTRODUCTION = """\
 # Python API

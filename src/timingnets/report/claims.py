@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from timingnets.files import spreadsheet_text
+from timingnets.core.files import spreadsheet_text
 from timingnets.plan.robustness import DEFAULT
 
 COLUMNS = (

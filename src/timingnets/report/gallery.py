@@ -6,7 +6,8 @@ from typing import Any
 
 import jinja2
 
-from timingnets.cache import cache_root
+from timingnets.core.cache import cache_root
+from timingnets.core.wording import counted
 from timingnets.plan.gallery import TEMPLATES
 from timingnets.plan.receipts import THUMBNAIL
 from timingnets.report.claims import Row, deciding, point_text
@@ -16,7 +17,6 @@ from timingnets.report.paper import parts_of
 from timingnets.report.paper.bibliography import reference_text
 from timingnets.report.recipes import recipe_of
 from timingnets.report.strips import strip_of
-from timingnets.wording import counted
 
 FRONT, CLAIMS, MANUAL = "index.html", "gallery/claims.html", "gallery/manual"
 ORIGINS = {"source": "The source's own", "cited": "Other papers'", "ours": "Ours"}

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from timingnets import sources
-from timingnets.cache import remembered
+from timingnets.core import sources
+from timingnets.core.cache import remembered
 from timingnets.plan.gallery import manual_files
 
 Page = tuple[str, str]  # its title and its body

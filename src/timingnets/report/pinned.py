@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from timingnets import sources
+from timingnets.core import sources
 from timingnets.plan.robustness import DEFAULT, recorded_rows, table_paths
 from timingnets.report.claims import Row
 

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-from timingnets import sources
 from timingnets.behaviour.layouts import EventTable, MedPC
 from timingnets.behaviour.source import DataSource, Selection
 from timingnets.config.claim import ClaimSettings, Control, Reading
@@ -11,7 +10,8 @@ from timingnets.config.figure import FigureSettings
 from timingnets.config.schema import ExperimentSettings, Includes, Range
 from timingnets.config.studies import StudySettings
 from timingnets.config.style import Style
-from timingnets.files import write_text
+from timingnets.core import sources
+from timingnets.core.files import write_text
 from timingnets.protocols import model_names
 from timingnets.report import tables
 from timingnets.report.api import api_page

@@ -4,7 +4,6 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from timingnets import registry
 from timingnets.behaviour.source import DataSource
 from timingnets.config.claim import ClaimSettings
 from timingnets.config.figure import FigureSettings
@@ -12,6 +11,7 @@ from timingnets.config.loading import NAME
 from timingnets.config.schema import ExperimentSettings, Includes, Range, Seed
 from timingnets.config.studies import StudySettings
 from timingnets.config.style import Style
+from timingnets.core import registry
 from timingnets.protocols import find_model, model_names
 
 

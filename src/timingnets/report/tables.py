@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from timingnets import registry
 from timingnets.config.figure import FigureSettings
-from timingnets.models.base import Variable
+from timingnets.core import registry
+from timingnets.core.declarations import Variable
 from timingnets.parameters import Settings, describe
 from timingnets.protocols import DIVERGED, Runnable, find_model, find_trial_model, listing
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from isal import isal_zlib
 
-from timingnets.blocks import Array
+from timingnets.running.blocks import Array
 
 # What `write_chunks` does, in HDF5's words. Deflate carries a checksum, which every reader tests.
 FILTERS = {"shuffle": True, "compression": "gzip", "compression_opts": 1}

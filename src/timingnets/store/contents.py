@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from timingnets.blocks import Array, Coords
+from timingnets.running.blocks import Array, Coords
 from timingnets.version import __version__
 
 FORMAT_VERSION = 2

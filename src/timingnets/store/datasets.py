@@ -5,8 +5,8 @@ from pathlib import Path
 
 import xarray as xr
 
-from timingnets.blocks import Block
 from timingnets.errors import InputError
+from timingnets.running.blocks import Block
 from timingnets.store.contents import (
     FORMAT_VERSION,
     Layout,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from timingnets.blocks import align, union
 from timingnets.errors import InputError
+from timingnets.running.blocks import align, union
 from timingnets.store.chunks import write_chunks
 from timingnets.store.contents import Layout, attributes, coordinates, run_dims
 from timingnets.store.libraries import mixture_of

@@ -11,9 +11,9 @@ import h5py
 import numpy as np
 from numpy.typing import DTypeLike
 
-from timingnets.blocks import Array
+from timingnets.core.files import replacing
 from timingnets.errors import InputError
-from timingnets.files import replacing
+from timingnets.running.blocks import Array
 from timingnets.store.chunks import FILTERS, chunk_shape
 
 

@@ -13,9 +13,9 @@ from typing import Any
 import h5py
 import numpy as np
 
-from timingnets.blocks import Array, Block, Coords, Dims
-from timingnets.files import replacing, write_text
+from timingnets.core.files import replacing, write_text
 from timingnets.plan.receipts import Receipts, checksum
+from timingnets.running.blocks import Array, Block, Coords, Dims
 from timingnets.store.chunks import write_chunks
 from timingnets.store.contents import library_versions
 from timingnets.store.netcdf import add_labels, add_variable, created, naming_damage, read_labels

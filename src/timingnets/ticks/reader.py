@@ -7,9 +7,9 @@ from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 
+from timingnets.core.cycle_collector import collection_paused
+from timingnets.core.text import HAS_NUL, decode
 from timingnets.errors import InputError
-from timingnets.garbage import collection_paused
-from timingnets.text import HAS_NUL, decode
 from timingnets.ticks import limits
 from timingnets.ticks.examples import Edit, Event, Example, ExampleSet, Range, Source, Times
 from timingnets.ticks.scanner import Scanner, token

@@ -9,7 +9,7 @@ from typing import Any
 
 import numba
 
-from timingnets import sources
+from timingnets.core import sources
 from timingnets.errors import InputError
 from timingnets.numerics.compiled import kernel
 from timingnets.trials.reach import (

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from timingnets.models.base import Cost, Model, Variable
+from timingnets.core.declarations import Cost, Model, Variable
+from timingnets.core.registry import Name
 from timingnets.numerics.widths import LANES
 from timingnets.parameters import Settings, parameter
-from timingnets.registry import Name
 
 MAX_CUES = 8
 _SECONDS_PER_RUN = 1.5e-4

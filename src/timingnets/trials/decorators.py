@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from timingnets import registry, sources
+from timingnets.core import registry, sources
+from timingnets.core.declarations import Model, Variable, check_name, check_variables
+from timingnets.core.plugins import naming_users_line
+from timingnets.core.runs import Result, Run
 from timingnets.errors import InputError, unknown
-from timingnets.models.base import Model, Variable, check_name, check_variables
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.widths import LANES
 from timingnets.parameters import Settings
-from timingnets.plugins import naming_users_line
 from timingnets.trials.declarations import (
     Family,
     Load,

@@ -10,7 +10,7 @@ from typing import Any, Protocol, cast
 
 import numpy as np
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.lanes import LANES, aligned_zeros
 from timingnets.trials.copies import Copy, copies_for

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba.core.dispatcher import Dispatcher
 
-from timingnets import sources
+from timingnets.core import sources
 from timingnets.errors import InputError
 
 

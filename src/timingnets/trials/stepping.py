@@ -11,8 +11,8 @@ import numpy as np
 from numba import typeof
 from numba.core.errors import NumbaError
 
+from timingnets.core.runs import Run
 from timingnets.errors import InputError, unknown
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.trials.compiling import Compiler, explained
 from timingnets.trials.declarations import ModelParameters

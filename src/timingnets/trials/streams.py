@@ -7,7 +7,7 @@ import numpy as np
 from numba.core import cgutils
 from numba.typed import List
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import instruction, kernel
 from timingnets.trials.tape import Stimuli

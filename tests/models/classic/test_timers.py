@@ -9,8 +9,8 @@ from scipy.stats import poisson, skew
 from tests.models.classic.transcriptions import TRANSCRIPTIONS, described
 from tests.typed import InPeak
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.measures.bisection import bisection_point
-from timingnets.models.runs import Run
 
 SPREAD = st.floats(0.01, 0.5)
 OWN_VALUES = {

@@ -6,9 +6,9 @@ from scipy.optimize import brentq
 
 from tests.models.consolidation.transcription import after_reward, rate_trial
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.models.consolidation.parameters import RateParameters
 from timingnets.models.consolidation.rate import RateNet
-from timingnets.models.runs import Run
 
 
 def drive_of(net, cue):

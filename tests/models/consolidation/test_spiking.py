@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from tests.models.consolidation.transcription import after_reward, spiking_trial
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.errors import InputError
 from timingnets.models.consolidation.neurons import Inputs, Neurons
 from timingnets.models.consolidation.parameters import SpikingParameters
 from timingnets.models.consolidation.spiking import SpikingNet, SpikingTrial, poisson_inputs
-from timingnets.models.runs import Run
 
 
 @settings(max_examples=20)

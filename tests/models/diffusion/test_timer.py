@@ -7,8 +7,8 @@ from scipy.stats import skew
 from tests.models.diffusion.transcription import peak_procedure
 from tests.typed import InPeak
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.measures.curves import peak_time, width
-from timingnets.models.runs import Run
 
 
 @given(

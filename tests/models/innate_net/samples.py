@@ -1,8 +1,8 @@
 """Small networks."""
 
+from timingnets.core.runs import Run
 from timingnets.models.innate_net.parameters import TimingParameters
 from timingnets.models.innate_net.session import Session
-from timingnets.models.runs import Run
 
 TINY = {"size": 40, "density": 0.3, "recurrent_trials": 2, "test_trials": 2}
 

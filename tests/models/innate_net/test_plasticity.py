@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.models.innate_net import transcription
+from timingnets.core.runs import Run
 from timingnets.models.innate_net.parameters import TimingParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
 from timingnets.models.innate_net.session import draw_network, pulse
-from timingnets.models.runs import Run
 
 
 def both_ways(trials, updates, **changes):

@@ -4,10 +4,10 @@ import pytest
 from tests.models.innate_net import transcription
 from tests.models.innate_net.samples import TINY, session_of
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.models.innate_net.parameters import TimingParameters
 from timingnets.models.innate_net.session import draw_network, pulse
 from timingnets.models.innate_net.timing import targets
-from timingnets.models.runs import Run
 
 
 def test_the_default_trial_is_the_replications():

@@ -6,10 +6,10 @@ import xarray as xr
 
 from tests.models.reservoir import transcription
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.models.reservoir.network import draw_network, start_trials
 from timingnets.models.reservoir.parameters import DiscriminationParameters
 from timingnets.models.reservoir.session import Session
-from timingnets.models.runs import Run
 
 BRIEF = {
     "size": 30,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.models.timing_net.transcription import CREDIT, peak_trials
 from tests.typed import InPeak
 from timingnets import simulate
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.plain import initial_weights
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.typed import InPeak
 from timingnets import simulate
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.plain import weight_draws, within
 
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from tests.models.timing_net import remedy_transcriptions
 from tests.typed import InPeak
 from timingnets import simulate
+from timingnets.core.runs import Run
 from timingnets.errors import InputError
 from timingnets.measures import curves
 from timingnets.measures import scalar_range as scalar
-from timingnets.models.runs import Run
 from timingnets.models.timing_net.plain import initial_weights
 from timingnets.models.timing_net.variants import SCALINGS, VARIANTS
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.behaviour.samples import SUMMARIES
 from timingnets import judge, simulate
-from timingnets.sources import workflow_root
+from timingnets.core.sources import workflow_root
 
 DESIGN = {"seconds_per_step": 2, "training_trials": 300, "search": {}, "test_nets": 4}
 OF_PROBES = [

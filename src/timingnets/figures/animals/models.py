@@ -8,9 +8,9 @@ import xarray as xr
 
 from timingnets.errors import InputError
 from timingnets.figures.drawing import RequestFor
+from timingnets.figures.named_colours import Thing, thing_of
 from timingnets.figures.points import setting
 from timingnets.figures.style import CATEGORIES, MORE_CATEGORIES
-from timingnets.figures.things import Thing, thing_of
 from timingnets.figures.words import long_name, value_text
 from timingnets.measures.runs import grid_axes, points_of
 

@@ -13,8 +13,8 @@ from timingnets.figures import style
 from timingnets.figures.battery.options import OfBatteries, OfTask
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
+from timingnets.figures.named_colours import EDGES, thing_of
 from timingnets.figures.panels import panels, shade
-from timingnets.figures.things import EDGES, thing_of
 from timingnets.figures.words import name_of
 
 _MARKS: dict[str, dict[str, Any]] = {

@@ -8,9 +8,9 @@ import xarray as xr
 from matplotlib.typing import ColorType
 
 from timingnets.errors import InputError
+from timingnets.figures.named_colours import thing_of
 from timingnets.figures.points import setting
 from timingnets.figures.style import BLUE, colours
-from timingnets.figures.things import thing_of
 from timingnets.figures.words import name_of, settings_at
 from timingnets.measures.runs import grid_axes, points_of
 

@@ -9,10 +9,10 @@ from timingnets.figures.curves import draw_band, mean_and_spread
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.measure import draw_estimates
+from timingnets.figures.named_colours import EDGES
 from timingnets.figures.panels import tidy
 from timingnets.figures.procedures.nets import colour_of, split_nets
 from timingnets.figures.style import BLACK, GREY, GUIDE, colours
-from timingnets.figures.things import EDGES
 from timingnets.figures.words import diverged_note, label, runs_text
 from timingnets.measures import procedures
 from timingnets.measures.curves import peak_time

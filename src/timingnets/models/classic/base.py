@@ -16,8 +16,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from timingnets.core.runs import Run
 from timingnets.models.classic.shared import ClassicParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined, kernel
 from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, has_flag, load, store, where

@@ -24,7 +24,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.models.base import Model, Variable
+from timingnets.core.declarations import Model, Variable
+from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     ClassicTimers,
     Records,
@@ -36,7 +37,6 @@ from timingnets.models.classic.base import (
     zeros_named,
 )
 from timingnets.models.classic.parameters import HybridLetParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import kernel
 from timingnets.trials.declarations import Reports

@@ -23,10 +23,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.models.base import Model, Variable
+from timingnets.core.declarations import Model, Variable
+from timingnets.core.runs import Run
 from timingnets.models.classic.base import ClassicTimers, in_proportion, teaching
 from timingnets.models.classic.parameters import LetParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined, kernel
 from timingnets.numerics.functions import clip, exp, expm1, flushed

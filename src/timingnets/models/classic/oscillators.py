@@ -23,7 +23,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from timingnets.models.base import Model, Variable
+from timingnets.core.declarations import Model, Variable
+from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     ClassicTimers,
     Records,
@@ -35,7 +36,6 @@ from timingnets.models.classic.base import (
     zeros_named,
 )
 from timingnets.models.classic.parameters import OscillatorParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, has_flag, load, store, where

@@ -22,7 +22,8 @@ from functools import cached_property
 
 import numpy as np
 
-from timingnets.models.base import Model, Variable
+from timingnets.core.declarations import Model, Variable
+from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     ClassicTimers,
     Records,
@@ -34,7 +35,6 @@ from timingnets.models.classic.base import (
     zeros_named,
 )
 from timingnets.models.classic.parameters import SetParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import kernel
 from timingnets.trials.declarations import Reports

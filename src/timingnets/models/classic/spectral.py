@@ -21,7 +21,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from timingnets.models.base import Model, Variable
+from timingnets.core.declarations import Model, Variable
+from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     MEAN_RATE,
     ClassicTimers,
@@ -30,7 +31,6 @@ from timingnets.models.classic.base import (
     zeros_named,
 )
 from timingnets.models.classic.parameters import SpectralParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, load, store, where

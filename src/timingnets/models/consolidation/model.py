@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from timingnets.models.base import Cost, Model, Protocol, Variable
+from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.models.consolidation.parameters import (
     SAMPLE_MS,
     RateParameters,

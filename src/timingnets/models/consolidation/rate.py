@@ -18,12 +18,12 @@ from functools import cache
 
 import numpy as np
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.consolidation.model import RATE_NET
 from timingnets.models.consolidation.network import cue_strength, in_lanes, lane_zeros
 from timingnets.models.consolidation.parameters import RateParameters
 from timingnets.models.consolidation.reward_timing import train_and_test
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.functions import flushed

@@ -6,11 +6,11 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import ArrayLike
 
+from timingnets.core.runs import Result
 from timingnets.measures.end_time import end_time
 from timingnets.models.consolidation import readout, rule
 from timingnets.models.consolidation.network import Net, Trial
 from timingnets.models.consolidation.parameters import SAMPLE_MS, RewardTiming
-from timingnets.models.runs import Result
 from timingnets.numerics.arrays import Floats
 
 _STAGES = ("before", "after")

@@ -19,7 +19,8 @@ from functools import cache
 
 import numpy as np
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.consolidation import followers
 from timingnets.models.consolidation.coincidence import traces
 from timingnets.models.consolidation.model import SPIKING_NET
@@ -27,7 +28,6 @@ from timingnets.models.consolidation.network import cue_strength
 from timingnets.models.consolidation.neurons import Inputs, Neurons, Spikes
 from timingnets.models.consolidation.parameters import SpikingParameters
 from timingnets.models.consolidation.reward_timing import train_and_test
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.arrays import Floats
 
 

@@ -25,10 +25,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.models.base import Model, Variable
+from timingnets.core.declarations import Model, Variable
+from timingnets.core.runs import Run
 from timingnets.models.classic.base import ClassicTimers, second_if_greater
 from timingnets.models.diffusion.parameters import DiffusionParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.functions import flushed

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.innate_net.model import DISCRIMINATION
 from timingnets.models.innate_net.parameters import DiscriminationParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
 from timingnets.models.recurrent.dynamics import Network
 from timingnets.models.reservoir.discrimination import discriminate
 from timingnets.models.reservoir.network import draw_network
-from timingnets.models.runs import Result, Run
 from timingnets.procedures.discrimination import pulses
 
 _UPDATE_EVERY = 2

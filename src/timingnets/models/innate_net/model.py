@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from timingnets.models.base import Cost, Model, Protocol, Variable
+from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.models.innate_net.parameters import (
     FOLLOWED_MS,
     KICK_TIMES_MS,

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.innate_net.model import CONDITIONS, MOTOR, SHOWN_TRIALS
 from timingnets.models.innate_net.parameters import MotorParameters
 from timingnets.models.innate_net.session import Session
 from timingnets.models.recurrent.least_squares import Diverged
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.arrays import Floats
 
 PATTERNS = ("loops", "star")

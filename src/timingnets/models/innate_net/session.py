@@ -12,11 +12,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from timingnets.core.runs import Run
 from timingnets.models.innate_net.parameters import InnateParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
 from timingnets.models.recurrent.dynamics import Network, Tile, random_synapses
 from timingnets.models.recurrent.least_squares import DirectSolve, Diverged
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats, Singles
 from timingnets.numerics.lanes import LANES_32
 

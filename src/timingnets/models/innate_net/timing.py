@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.innate_net import lyapunov
 from timingnets.models.innate_net.model import CONDITIONS, SHOWN_TRIALS, SHOWN_UNITS, TIMING
 from timingnets.models.innate_net.parameters import TimingParameters
 from timingnets.models.innate_net.session import Session, pulse, squared_correlation
 from timingnets.models.recurrent.least_squares import Diverged
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.arrays import Floats, Singles
 
 Values = dict[str, ArrayLike]

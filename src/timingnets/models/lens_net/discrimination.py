@@ -12,11 +12,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.lens_net.file_runs import joined, trained
 from timingnets.models.lens_net.model import DISCRIMINATION
 from timingnets.models.lens_net.parameters import DiscriminationParameters
-from timingnets.models.runs import Result, Run
 from timingnets.procedures.discrimination import Trials, draw_trials, pulses, window_starts_ms
 from timingnets.procedures.discrimination_parameters import LONGEST_MS
 from timingnets.ticks.layout import Array

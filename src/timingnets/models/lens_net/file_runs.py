@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.lens_net.example_files import examples_in
 from timingnets.models.lens_net.model import EXAMPLES, GRADIENT
 from timingnets.models.lens_net.parameters import (
@@ -13,7 +14,6 @@ from timingnets.models.lens_net.parameters import (
     FileParameters,
     GradientParameters,
 )
-from timingnets.models.runs import Result, Run
 from timingnets.ticks.clock import NEVER
 from timingnets.ticks.differences import finite_differences
 from timingnets.ticks.examples import ExampleSet

@@ -2,7 +2,7 @@
 
 import math
 
-from timingnets.models.base import Cost, Model, Protocol, Variable
+from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.models.lens_net.example_files import event_count, examples_in, most_ticks
 from timingnets.models.lens_net.parameters import (
     DiscriminationParameters,

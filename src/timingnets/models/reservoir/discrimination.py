@@ -6,16 +6,16 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.measures.components import discriminant_accuracy, principal_components
 from timingnets.measures.information import mutual_information
-from timingnets.models.base import protocol
 from timingnets.models.recurrent.dynamics import Network
 from timingnets.models.recurrent.least_squares import Diverged
 from timingnets.models.reservoir.model import DISCRIMINATION
 from timingnets.models.reservoir.network import draw_network
 from timingnets.models.reservoir.parameters import DiscriminationParameters
 from timingnets.models.reservoir.session import Readout, Session, Test, Training
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.lanes import LANES_32
 
 Values = dict[str, ArrayLike]

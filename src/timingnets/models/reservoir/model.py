@@ -2,7 +2,7 @@
 
 import math
 
-from timingnets.models.base import Cost, Model, Protocol, Variable
+from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.models.reservoir.parameters import (
     DiscriminationParameters,
     NetworkParameters,

@@ -15,9 +15,9 @@ import math
 
 import numpy as np
 
+from timingnets.core.runs import Run
 from timingnets.models.recurrent.dynamics import Network, Tile, random_synapses
 from timingnets.models.reservoir.parameters import NetworkParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.lanes import LANES_32
 

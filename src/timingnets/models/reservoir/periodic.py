@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from timingnets.models.base import protocol
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.models.recurrent.least_squares import Diverged, StepRLS
 from timingnets.models.reservoir.model import PERIODIC
 from timingnets.models.reservoir.network import draw_network, start_trials
 from timingnets.models.reservoir.parameters import PeriodicParameters
-from timingnets.models.runs import Result, Run
 from timingnets.numerics.arrays import Floats
 
 _HARMONICS = {1: 1, 2: 1 / 2, 3: 1 / 6, 4: 1 / 3}  # the amplitude of each of four sinusoids

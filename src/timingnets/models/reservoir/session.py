@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from timingnets.core.runs import Run
 from timingnets.models.recurrent.dynamics import Network, Tile
 from timingnets.models.recurrent.least_squares import BlockRLS, DirectSolve, Diverged, StepRLS
 from timingnets.models.reservoir.network import start_trials
 from timingnets.models.reservoir.parameters import DiscriminationParameters
-from timingnets.models.runs import Run
 from timingnets.numerics.arrays import Floats, Integers, Reals, Singles
 from timingnets.numerics.lanes import LANES_32
 from timingnets.procedures.discrimination import (

@@ -22,7 +22,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.parameters import ChapterParameters
 from timingnets.models.timing_net.plain import initial_weights
 from timingnets.numerics.arrays import Floats, Singles

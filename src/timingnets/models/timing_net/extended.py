@@ -43,7 +43,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.extended_parameters import ExtendedParameters
 from timingnets.models.timing_net.learned_rates import TRACE_FLOOR, levels_of, moved_rate
 from timingnets.models.timing_net.plain import weight_draws, within

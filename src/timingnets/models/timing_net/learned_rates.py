@@ -30,7 +30,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.parameters import LearnedRateParameters
 from timingnets.models.timing_net.plain import initial_weights
 from timingnets.numerics.arrays import Floats

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from timingnets.models.base import Model, Variable
+from timingnets.core.declarations import Model, Variable
 from timingnets.models.timing_net import parameters, remedy_parameters
 from timingnets.models.timing_net.extended_parameters import ExtendedParameters
 from timingnets.models.timing_net.variants import EXTENDED, VARIANTS

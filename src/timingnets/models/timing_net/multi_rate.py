@@ -17,7 +17,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.learned_rates import TRACE_FLOOR
 from timingnets.models.timing_net.parameters import MultiRateParameters
 from timingnets.models.timing_net.plain import weight_draws, within

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net import parameters, remedy_parameters
 from timingnets.models.timing_net.adaptive_delays import DelayNets
 from timingnets.models.timing_net.critical import CriticalNets

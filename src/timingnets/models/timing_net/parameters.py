@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from timingnets.models.base import Cost
+from timingnets.core.declarations import Cost
 from timingnets.models.timing_net.variants import SCALINGS, VARIANTS
 from timingnets.parameters import Count, KeyedError, Real, parameter, redeclared
 from timingnets.trials.declarations import Load, ModelParameters

@@ -19,7 +19,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.parameters import LayeredParameters, NetParameters
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined, kernel

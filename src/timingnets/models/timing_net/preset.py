@@ -16,7 +16,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.remedy_parameters import PresetParameters
 from timingnets.numerics.arrays import Floats
 

@@ -25,7 +25,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net import readings
 from timingnets.models.timing_net.plain import (
     BACKGROUND,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from timingnets.models.runs import Run
+from timingnets.core.runs import Run
 from timingnets.models.timing_net.critical import CREDIT_TERMS, credit_of
 from timingnets.models.timing_net.parameters import ChapterParameters
 from timingnets.models.timing_net.plain import (

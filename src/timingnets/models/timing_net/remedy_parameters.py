@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from timingnets.models.base import Cost
+from timingnets.core.declarations import Cost
 from timingnets.models.timing_net.parameters import (
     CRITICAL_DEFAULTS,
     LEAKY_DEFAULTS,

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from timingnets.core.wording import counted
 from timingnets.plan.methods import FITTED, SET_HERE
 from timingnets.report.claims import Row
 from timingnets.report.contents import SOFTWARE
 from timingnets.report.paper.markup import Markup
-from timingnets.wording import counted
 
 # These stand for measures.uncertainty's constants, which are slow to import. A test compares them.
 INTERVALS = "95% bootstrap interval from 1,000 resamples"

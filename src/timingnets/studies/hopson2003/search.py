@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from timingnets.core.declarations import protocol
+from timingnets.core.runs import Result, Run
 from timingnets.measures import scalar_range as scalar
 from timingnets.measures.procedures import COLLAPSED_WEIGHT
-from timingnets.models.base import protocol
-from timingnets.models.runs import Result, Run
 from timingnets.models.timing_net.model import choose_net
 from timingnets.models.timing_net.nets import run_nets
 from timingnets.numerics.arrays import Floats

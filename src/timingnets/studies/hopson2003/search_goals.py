@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from timingnets.models.base import Cost, Protocol, Variable
+from timingnets.core.declarations import Cost, Protocol, Variable
 from timingnets.models.timing_net.model import TIMING_NET
 from timingnets.parameters import Count, Real, Settings, parameter
 

@@ -11,10 +11,10 @@ from matplotlib.axes import Axes
 
 from timingnets.errors import InputError
 from timingnets.figures.drawing import Request
+from timingnets.figures.named_colours import THINGS
 from timingnets.figures.panels import MOST_COLUMNS, panels, tidy
 from timingnets.figures.place import Place
 from timingnets.figures.style import colours
-from timingnets.figures.things import THINGS
 from timingnets.figures.words import runs_text, settings_at, text_of
 from timingnets.measures.runs import grid_axes, points_of
 

@@ -3,9 +3,9 @@
 import xarray as xr
 
 from timingnets.errors import InputError
+from timingnets.figures.named_colours import THINGS
 from timingnets.figures.requirements import needs
 from timingnets.figures.style import GREY
-from timingnets.figures.things import THINGS
 from timingnets.figures.words import settings_at
 from timingnets.measures.runs import grid_axes, parameter_of, points_of
 

@@ -9,9 +9,9 @@ from timingnets.errors import InputError
 from timingnets.figures.curves import draw_band, mean_and_spread
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
+from timingnets.figures.named_colours import THINGS
 from timingnets.figures.panels import panels, tidy
 from timingnets.figures.style import GREY, GUIDE
-from timingnets.figures.things import THINGS
 from timingnets.figures.words import diverged_note, label, runs_text
 from timingnets.measures.runs import grid_axes, parameter_of, sound
 

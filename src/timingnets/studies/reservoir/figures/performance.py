@@ -11,10 +11,10 @@ from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.measure import draw_estimates
+from timingnets.figures.named_colours import THINGS
 from timingnets.figures.panels import panels, series, tidy
 from timingnets.figures.requirements import needs
 from timingnets.figures.style import BLACK, GREY, GUIDE, RED, small
-from timingnets.figures.things import THINGS
 from timingnets.figures.words import diverged_note, label, runs_text, settings_at
 from timingnets.measures.runs import grid_axes, parameter_of, sound
 from timingnets.measures.uncertainty import bootstrap

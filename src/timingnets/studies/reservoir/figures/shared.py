@@ -8,8 +8,8 @@ import numpy as np
 import xarray as xr
 
 from timingnets.errors import InputError
+from timingnets.figures.named_colours import AXES
 from timingnets.figures.style import BAND, GREY
-from timingnets.figures.things import AXES
 from timingnets.figures.words import settings_at, text_of, with_units
 from timingnets.measures.runs import grid_axes, parameter_of, points_of
 from timingnets.models.reservoir.parameters import DiscriminationParameters

@@ -6,10 +6,10 @@ from timingnets.config.figure import PAGE
 from timingnets.figures.curves import draw_band, mean_and_spread
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
+from timingnets.figures.named_colours import THINGS
 from timingnets.figures.panels import label_outer, panels, tidy
 from timingnets.figures.requirements import needs
 from timingnets.figures.style import BLACK, GREY, GUIDE, ORANGE
-from timingnets.figures.things import THINGS
 from timingnets.figures.words import diverged_note, label, runs_text
 from timingnets.measures.runs import parameter_of
 from timingnets.studies.reservoir.figures.shared import SHADE, each_point, parameters_of, rows_of

@@ -1,7 +1,7 @@
 import pytest
 
 from timingnets import InputError
-from timingnets.text import read_text
+from timingnets.core.text import read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -1,8 +1,8 @@
 import subprocess
 import sys
 
-from timingnets import sources
-from timingnets.imports import names_imported
+from timingnets.core import sources
+from timingnets.core.imports import names_imported
 
 
 def test_every_way_of_writing_an_import_is_seen():
@@ -29,7 +29,7 @@ def test_a_users_digest_follows_their_imports_and_ours_but_no_library(tmp_path):
     (tmp_path / "lab/deep.py").write_text("RATE = 1")
     (tmp_path / "unused.py").write_text("")
     (tmp_path / "mine.py").write_text("import numpy, json, lab.deep\nfrom timingnets import Real")
-    script = "from timingnets.sources import *; print(digest(['mine']), *closure(['mine']))"
+    script = "from timingnets.core.sources import *; print(digest(['mine']), *closure(['mine']))"
 
     def seen():
         command = [sys.executable, "-c", script]

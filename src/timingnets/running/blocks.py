@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from timingnets.models.runs import Result
+from timingnets.core.runs import Result
 
 Array = NDArray[Any]
 Coords = dict[str, Array]

@@ -10,8 +10,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any, Literal
 
-from timingnets import sources
-from timingnets.cache import remembered
+from timingnets.core import sources
+from timingnets.core.cache import remembered
 from timingnets.errors import InputError, unknown
 
 Kind = Literal["model", "procedure", "protocol", "measure", "figure kind", "claim", "loss"]

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import platformdirs
 
-from timingnets.files import replacing
+from timingnets.core.files import replacing
 
 Value = TypeVar("Value")
 

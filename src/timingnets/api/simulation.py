@@ -11,16 +11,16 @@ from pydantic import Field
 from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
-from timingnets import sources
-from timingnets.batches import Batch, one_by_one, simulate_shard
-from timingnets.blocks import Placed
 from timingnets.config.experiment import ConfigContext, expand
 from timingnets.config.reading import Keys, as_written
 from timingnets.config.schema import ExperimentSettings, Seed, validated
+from timingnets.core import sources
 from timingnets.errors import InputError
 from timingnets.parameters import Count
 from timingnets.plan.layout import layout_of
 from timingnets.plan.shards import whole
+from timingnets.running.batches import Batch, one_by_one, simulate_shard
+from timingnets.running.blocks import Placed
 from timingnets.store.datasets import as_dataset
 
 MAX_BYTES = 20e9

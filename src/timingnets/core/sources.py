@@ -8,15 +8,15 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from timingnets.cache import remembered
-from timingnets.imports import names_imported
+from timingnets.core.cache import remembered
+from timingnets.core.imports import names_imported
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 
 # These find code but compute nothing: following them would tie results to unrelated source.
 _INDEXES = frozenset(
-    {"timingnets"}
-    | {f"timingnets.{name}" for name in ("version", "registry", "plugins", "sources", "cache")}
+    {"timingnets", "timingnets.version"}
+    | {f"timingnets.core.{name}" for name in ("registry", "plugins", "sources", "cache")}
 )
 _LIBRARY_FOLDERS = frozenset({"site-packages", "dist-packages"})
 

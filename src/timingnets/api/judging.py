@@ -6,13 +6,13 @@ from typing import Any
 
 import xarray as xr
 
-from timingnets import registry, sources
 from timingnets.claims.judging import Judgement, apply_test
 from timingnets.config.claim import ClaimSettings, Reading, bind
 from timingnets.config.merging import Merged
 from timingnets.config.reading import read_layer
 from timingnets.config.schema import validated
 from timingnets.config.studies import built_in_studies, gather
+from timingnets.core import registry, sources
 from timingnets.errors import InputError, unknown
 
 

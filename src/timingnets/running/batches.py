@@ -7,11 +7,11 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-from timingnets.blocks import Block, Placed, join, stack
+from timingnets.core.plugins import naming_users_line
+from timingnets.core.runs import Result, Run
 from timingnets.errors import InputError, unknown
-from timingnets.models.runs import Result, Run
-from timingnets.plugins import naming_users_line
 from timingnets.protocols import find_protocol, joined
+from timingnets.running.blocks import Block, Placed, join, stack
 
 # Small enough for a lively progress bar and an even split over cores.
 _BATCH_SECONDS = 0.2

@@ -1,6 +1,7 @@
 import pytest
 
-from timingnets import InputError, measure, registry
+from timingnets import InputError, measure
+from timingnets.core import registry
 
 
 def test_a_name_that_the_package_has_is_refused():

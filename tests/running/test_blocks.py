@@ -3,8 +3,8 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from timingnets.blocks import join, stack
-from timingnets.models.runs import Result
+from timingnets.core.runs import Result
+from timingnets.running.blocks import join, stack
 
 DIMS = {"level": ("time", "name"), "extra": ()}
 labels = st.tuples(

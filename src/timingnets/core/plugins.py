@@ -10,7 +10,7 @@ from importlib import import_module, invalidate_caches
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
-from timingnets import sources
+from timingnets.core import sources
 from timingnets.errors import InputError
 
 _INHERITED = "TIMINGNETS_PLUGINS"  # how a job learns which files the plan has loaded

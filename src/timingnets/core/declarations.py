@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from timingnets import registry
+from timingnets.core import registry
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Settings
 

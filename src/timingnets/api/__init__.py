@@ -1,0 +1,1 @@
+"""The ways in from Python: `simulate`, `replay`, `plot` and `judge`."""

@@ -1,0 +1,1 @@
+"""What everything shares: runs, declarations, the registry, digests and files."""

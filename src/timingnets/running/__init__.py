@@ -1,0 +1,1 @@
+"""Simulate runs a batch at a time, and stack their results."""
