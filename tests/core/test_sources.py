@@ -1,8 +1,10 @@
 import subprocess
 import sys
 
+import pytest
+
 from timingnets.core import sources
-from timingnets.core.imports import names_imported
+from timingnets.core.syntax import bare_code, names_imported
 
 
 def test_every_way_of_writing_an_import_is_seen():
@@ -38,5 +40,24 @@ def test_a_users_digest_follows_their_imports_and_ours_but_no_library(tmp_path):
     before, *covered = seen()
     assert {"mine", "lab.deep", "timingnets.parameters"} <= set(covered)
     assert not {"numpy", "json", "unused"} & set(covered)
+    (tmp_path / "lab/deep.py").write_text('"""The rate."""\n\nRATE = (1)  # a second\n')
+    assert seen()[0] == before
     (tmp_path / "lab/deep.py").write_text("RATE = 2")
     assert seen()[0] != before
+
+
+CODE = b"def f(x, y=0):\n    if x:\n        x = x[1:]\n    return {None: x, 'a': y}\n"
+
+
+def test_comments_docstrings_and_layout_are_not_code():
+    described = CODE.replace(b"    if x:", b'    """Why."""\n\n    if (x):  # how')
+    assert bare_code(b'"""What."""\n' + described.replace(b"\n", b"\r\n")) == bare_code(CODE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("0", "0.0"), ("0", "None"), ("0", "False"), ("0", "''"), ("[1:]", "[:1]"), ("'a'", "'b'"),
+     ("None: x", "**x"), ("    return", "        return"), ("def f(", "def f((")],
+)  # fmt: skip
+def test_any_other_edit_is(old, new):
+    assert bare_code(CODE.replace(old.encode(), new.encode())) != bare_code(CODE)

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from timingnets.core.cache import remembered
-from timingnets.core.imports import names_imported
+from timingnets.core.syntax import bare_code, names_imported
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -78,15 +78,18 @@ def module_file(module: str) -> Path | None:
 
 
 def digest(modules: Iterable[str], reread: bool = False) -> str:
-    """Hash these modules and all that they import, other than libraries.
+    """Hash the code of these modules and of all that they import, other than libraries.
 
-    Each file counts as this process first saw it, unless `reread`.
+    Comments, docstrings and layout do not count. Each file counts as this process first saw it,
+    unless `reread`.
     """
-    return _joined(closure(modules), reread)
+    return _joined(_code(module, reread) for module in sorted(closure(modules)))
 
 
 def package_digest(reread: bool = False) -> str:
-    return _joined(package_files(), reread)
+    """Hash all of the package's text, with its docstrings."""
+    text = _text.__wrapped__ if reread else _text
+    return _joined(part for module in package_files() for part in (module.encode(), text(module)))
 
 
 def closure(modules: Iterable[str]) -> set[str]:
@@ -97,43 +100,57 @@ def closure(modules: Iterable[str]) -> set[str]:
         module = pending.pop()
         if module not in found and module not in _INDEXES:
             found.add(module)
-            pending.extend(
-                _package_graph().get(module, ()) if is_ours(module) else _imports(module)
-            )
+            index = _package_index()
+            pending.extend(index[module][1] if module in index else _imports(module))
     return found
 
 
-def _joined(modules: Iterable[str], reread: bool) -> str:
-    hashed = _hash.__wrapped__ if reread else _hash
-    return hashlib.sha256(b"".join(map(hashed, sorted(modules)))).hexdigest()[:16]
+def _joined(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
+@cache
 def _text(module: str) -> bytes:
     path = module_file(module)
     return path.read_bytes() if path and path.exists() else b""
 
 
-@cache
-def _hash(module: str) -> bytes:
-    # A checkout on Windows has other line ends, and the same code.
-    return hashlib.sha256(module.encode() + b"\0" + _text(module).replace(b"\r\n", b"\n")).digest()
+def _code(module: str, reread: bool) -> bytes:
+    text = _text.__wrapped__(module) if reread else _text(module)
+    if text == _text(module) and module in _package_index():
+        return _package_index()[module][0]
+    return _parsed(module, text)[0]
 
 
 @cache
-def _package_graph() -> dict[str, list[str]]:
-    seen = package_digest()
+def _package_index() -> dict[str, tuple[bytes, list[str]]]:
+    """Each module's hash and imports, in one file, which is all that most processes read."""
     return remembered(
-        f"imports-{seen}",
-        lambda: {module: _imports(module) for module in package_files()},
-        keep=lambda: package_digest(reread=True) == seen,
+        f"index-{package_digest()}",
+        lambda: {name: (_parsed(name, _text(name))[0], _imports(name)) for name in package_files()},
     )
 
 
 @cache
+def _parsed(module: str, text: bytes) -> tuple[bytes, list[str]]:
+    """The hash of a module's code, and the names that it imports. An edit parses only its file."""
+    path = module_file(module)
+    package = module if path and path.stem == "__init__" else module.rpartition(".")[0]
+
+    def parse() -> tuple[bytes, list[str]]:
+        # Where our own docstrings are shown, they are part of that job's task.
+        shows_docstrings = not is_ours(module) and (b"__doc__" in text or b"getdoc" in text)
+        code = text if shows_docstrings else bare_code(text)
+        return hashlib.sha256(f"{module}\0".encode() + code).digest(), names_imported(text, package)
+
+    parsers = _text(__name__), _text(bare_code.__module__)
+    return remembered(f"files/{_joined([f'{package} {module}'.encode(), text, *parsers])}", parse)
+
+
+@cache
 def _imports(module: str) -> list[str]:
-    path, parent = module_file(module), module.rpartition(".")[0]
-    package = module if path and path.stem == "__init__" else parent
-    names = [_public_names().get(name, name) for name in names_imported(_text(module), package)]
+    parent = module.rpartition(".")[0]
+    names = [_public_names().get(name, name) for name in _parsed(module, _text(module))[1]]
     followed = [name for name in names if is_ours(name) or not is_ours(module)]
     return [name for name in (*followed, parent) if name and _is_source(name)]
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import CodeType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -42,13 +43,24 @@ def kernel(function: Function, **options: Any) -> Function:
         numba.config.CACHE_DIR = users_choice
     if dispatcher is not function:  # NUMBA_DISABLE_JIT returns the function itself
         versions = f"{numba.__version__}-{sys.implementation.cache_tag}"
-        name = f"{function.__module__}.{function.__name__}-{function.__code__.co_firstlineno}"
+        name = f"{function.__module__}.{function.__name__}-{code_mark(function)}"
         if sources.module_file(function.__module__):  # or else the digest does not cover it
             dispatcher._cache._cache_file = _CacheFiles(folder / versions / name, repr(options))
             _compile_in_turn(dispatcher, folder / versions / name)
         else:
             dispatcher._cache.disable()
     return cast(Function, dispatcher)
+
+
+def code_mark(function: Callable[..., Any]) -> str:
+    """Tells apart functions of one name in one file, wherever a comment has moved them to."""
+
+    def parts(code: CodeType) -> list[Any]:
+        constants = (c for c in code.co_consts if c is not function.__doc__ or c is None)
+        inner = (parts(c) if isinstance(c, CodeType) else c for c in constants)
+        return [code.co_code, code.co_names, *inner]
+
+    return hashlib.sha256(repr(parts(function.__code__)).encode()).hexdigest()[:8]
 
 
 def borrowing_kernel(function: Function) -> Function:

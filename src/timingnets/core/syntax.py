@@ -1,7 +1,32 @@
-"""What a Python file imports, read from its syntax tree."""
+"""What a Python file does and imports, read from its syntax tree."""
 
 import ast
 from importlib.util import resolve_name
+
+
+def bare_code(source: bytes) -> bytes:
+    """The code without comments, docstrings or layout, the same in every version of Python."""
+    try:
+        return repr(_bare(ast.parse(source))).encode()
+    except (SyntaxError, ValueError, RecursionError):  # importing the file will say what is wrong
+        return source
+
+
+def _bare(node: object) -> object:
+    if isinstance(node, list):
+        return [_bare(item) for item in node if not _is_docstring(item)]
+    if not isinstance(node, ast.AST):
+        return node
+    # Each version of Python adds fields, which are empty in code that does not use them.
+    fields = ((name, _bare(value)) for name, value in ast.iter_fields(node))
+    return type(node).__name__, [field for field in fields if field[1] not in (None, [])]
+
+
+def _is_docstring(node: object) -> bool:
+    match node:
+        case ast.Expr(ast.Constant(str())):
+            return True
+    return False
 
 
 def names_imported(source: bytes, package: str) -> list[str]:
