@@ -3,6 +3,7 @@ from . import catalogue as catalogue
 from . import ticks as ticks
 from .api.judging import judge as judge
 from .api.plotting import plot as plot
+from .api.replaying import replay as replay
 from .api.simulation import simulate as simulate
 from .battery.table import battery_table as battery_table
 from .claims.base import Unjudgeable as Unjudgeable

@@ -25,7 +25,7 @@ from timingnets import InputError, simulate
         ({"timer": "reservoir"}, "timer: reservoir has no trials"),
         ({"timer": "diffusion", "hidden_size": 3}, "unknown parameter 'hidden_size'"),
         ({"decay": 0.9}, "decay: is also searched"),
-        ({"seconds_per_step": 30}, "peak's interval of 60 s would be 2 steps"),
+        ({"seconds_per_step": 30}, "the interval of 60 s would be 2 steps"),
         ({"dataset": "absent.csv"}, "there is no such file"),
         ({"loss": "mean_curv"}, "unknown loss 'mean_curv'; did you mean"),
         ({"group": "sham"}, "unknown group 'sham'"),

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from timingnets.behaviour.source import DataSource
 from timingnets.config.composite import Composite
 from timingnets.config.figure import Contents, FigureSettings, resolve, settings_of
+from timingnets.config.packaged import packaged_datasets
 from timingnets.config.reading import Keys, as_written
 from timingnets.config.schema import Blame, validated
 from timingnets.config.style import Style
@@ -39,7 +40,7 @@ def plot(kind: str, runs: Runs = None, ax: Axes | None = None, **options: Any) -
         runs: What `simulate` or `open_store` returns; or several, as a list or by name.
         ax: Axes to draw in, with their own fonts. A kind with several panels takes their place.
         options: The keys that the figure would have in YAML, such as `measure="width"`.
-            `dataset` is a summary's path or a dataset's keys, or a list of those.
+            `dataset` is a packaged one's name, a path or a dataset's keys, or a list of those.
 
     >>> from timingnets import simulate
     >>> runs = simulate("timing_net", "peak", grid={"interval": [5, 10]}, trials=20)
@@ -109,8 +110,9 @@ def _by_name(runs: Runs) -> dict[str, xr.Dataset]:
 def _datasets(given: Any, blame: Blame) -> dict[str, dict[str, Any]]:
     found = {}
     for item in given if isinstance(given, list) else [given]:
-        entry = {"file": item} if isinstance(item, str | Path) else item
-        dataset = validated(DataSource, entry, lambda keys, cause: blame(("dataset", *keys), cause))
+        if isinstance(item, str | Path):
+            item = packaged_datasets().get(str(item), {"file": item})
+        dataset = validated(DataSource, item, lambda keys, cause: blame(("dataset", *keys), cause))
         found[dataset.name] = dataset.model_dump(mode="json")
     return found
 

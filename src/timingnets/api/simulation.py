@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 from timingnets.config.experiment import ConfigContext, expand
+from timingnets.config.packaged import packaged_datasets
 from timingnets.config.reading import Keys, as_written
 from timingnets.config.schema import ExperimentSettings, Seed, validated
 from timingnets.core import sources
@@ -65,7 +66,8 @@ def simulate(
     options = validated(_Options, as_written({"seed": seed, "cores": cores}), _blame)
     given = {"model": model, "protocol": protocol, "replicates": replicates, "set": parameters}
     settings = validated(ExperimentSettings, as_written(given | {"grid": grid or {}}), _blame)
-    experiment = expand(settings, ConfigContext(_blame, options.seed, {}, lambda _: Path.cwd(), {}))
+    context = ConfigContext(_blame, options.seed, {}, lambda _: Path.cwd(), packaged_datasets())
+    experiment = expand(settings, context)
     for note in experiment.notes:
         warnings.warn(note, stacklevel=2)
     job = whole(experiment).job

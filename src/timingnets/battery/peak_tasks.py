@@ -13,7 +13,7 @@ import xarray as xr
 
 from timingnets.battery.group import Criterion, Findings, Group
 from timingnets.fitting.responses import poisson_responses, single_trial_measures
-from timingnets.fitting.sessions import Sitting
+from timingnets.fitting.sittings import Sitting
 from timingnets.measures.comparison import SINGLE_TRIAL_MEASURES
 from timingnets.measures.curves import (
     half_height_times,

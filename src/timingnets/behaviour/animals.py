@@ -76,10 +76,15 @@ def load(source: DataSource) -> Animals:
 
 
 def _measured(trials: pd.DataFrame) -> Animals:
+    return Animals(summarise(trials), sequence_of(trials), trials)
+
+
+def sequence_of(trials: pd.DataFrame) -> pd.DataFrame:
+    """A row for each trial, with the time of its food."""
     sequence, position = by_trial(trials)
     if "trial_type" in trials and "food_s" not in trials:
         sequence = sequence.assign(food_s=_food_times(trials, sequence, position))
-    return Animals(summarise(trials), sequence, trials)
+    return sequence
 
 
 def _food_times(trials: pd.DataFrame, firsts: pd.DataFrame, position: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from timingnets.core.declarations import Cost, Model, Protocol, Variable
-from timingnets.fitting.parameters import FitParameters, RecoveryParameters, ReplayParameters
+from timingnets.fitting.parameters import FitParameters, RecoveryParameters, SearchParameters
 from timingnets.trials.declarations import Pair
 
 # Planning does not read trials, so it supposes a study of the usual shape.
@@ -15,7 +15,7 @@ _SECONDS_PER_DATA_BYTE = 7e-8
 _STEPS_OF_DESCENT = 6
 
 
-def _own_trials(p: ReplayParameters, size: int) -> float:
+def _own_trials(p: SearchParameters, size: int) -> float:
     """About how many trials are replayed, with the food trials that a list of probes lacks."""
     if p.dataset.is_summary:
         return _SUMMARISED_TRIALS
@@ -31,7 +31,7 @@ def _own_trials(p: ReplayParameters, size: int) -> float:
     )
 
 
-def _cost(pair: Pair[ReplayParameters], fits: int, later_nets: int) -> Cost:
+def _cost(pair: Pair[SearchParameters], fits: int, later_nets: int) -> Cost:
     p = pair.task
     size = sum(Path(file.location).stat().st_size for file in p.dataset.file)
     trials = _CURVES * p.training_trials + _own_trials(p, size)

@@ -3,10 +3,8 @@
 `losses` gives what is minimised. Errors are measured on other runs than the search used.
 
 >>> import timingnets
->>> from timingnets.core.sources import workflow_root
->>> rats = workflow_root() / "config" / "rats" / "peak.json"
->>> fit = timingnets.simulate("animal_fit", "fit", dataset=rats, search={"decay": [0.8, 0.96]},
-...                           candidates=4, folds=2)
+>>> fit = timingnets.simulate("animal_fit", "fit", dataset="peak_rats", timer="set",
+...                           candidates=4, folds=2, seconds_per_step=5)
 >>> fit.held_out_error.dims
 ('replicate', 'subject')
 """

@@ -43,29 +43,41 @@ def _rising(limits: tuple[float, float]) -> tuple[float, float]:
     return limits
 
 
+Dataset = Annotated[DataSource, BeforeValidator(named_dataset, str | DataSource)]
 Limits = Annotated[tuple[Real, Real], AfterValidator(_rising)]
 
 
 class ReplayParameters(TrialParameters, TimerParameters):
+    """How a table's trials become a model's."""
+
     follows: ClassVar[tuple[str, ...]] = tuple(TrialParameters.model_fields)
 
-    dataset: Annotated[DataSource, BeforeValidator(named_dataset, str | DataSource)] = parameter(
-        ..., "1", "A name from `datasets`, the path of a table, or a DataFrame", "ours"
-    )
-    group: Word | None = parameter(None, "1", "One of the dataset's groups; by default all", "ours")
-    condition: Word | None = parameter(
-        None, "1", "One of the dataset's conditions; by default all, pooled", "ours"
-    )
+    seconds_per_step: Real = parameter(1.0, "s", "The length of the model's step", "ours", gt=0)
     own_pauses: bool | None = parameter(
         None, "1", "Use the data's pauses; by default, unless the experiment sets `pause`", "ours"
     )
     own_food_times: bool = parameter(
         True, "1", "Food comes when the animal got it, and not as soon as it is due", "ours"
     )
+
+    def suited_to(
+        self, timer: ModelParameters, fixed: Collection[str], stated: Collection[str]
+    ) -> tuple[Self, dict[str, str]]:
+        own_pauses = "pause" not in stated if self.own_pauses is None else self.own_pauses
+        return self.model_copy(update={"own_pauses": own_pauses}), timer.unused_without_gaps()
+
+
+class SearchParameters(ReplayParameters):
+    dataset: Dataset = parameter(
+        ..., "1", "A name from `datasets`, the path of a table, or a DataFrame", "ours"
+    )
+    group: Word | None = parameter(None, "1", "One of the dataset's groups; by default all", "ours")
+    condition: Word | None = parameter(
+        None, "1", "One of the dataset's conditions; by default all, pooled", "ours"
+    )
     loss: Annotated[str, AfterValidator(_known_loss)] = parameter(
         "mean_curve", "1", "What is minimised: mean_curve, single_trials, both, or yours", "ours"
     )
-    seconds_per_step: Real = parameter(1.0, "s", "The length of the model's step", "ours", gt=0)
     training_trials: Count = parameter(
         500, "trials", "Trials like the animal's, before its own", "ours", ge=0, le=1_000_000
     )
@@ -132,8 +144,8 @@ class ReplayParameters(TrialParameters, TimerParameters):
         search = {name: limits for name, limits in search.items() if name not in unused}
         self._check_search(search)
         unused |= {f"search.{name}": cause for name, cause in passed_over.items()}
-        own_pauses = "pause" not in stated if self.own_pauses is None else self.own_pauses
-        return self.model_copy(update={"search": search, "own_pauses": own_pauses}), unused
+        suited, _ = super().suited_to(timer, fixed, stated)
+        return suited.model_copy(update={"search": search}), unused
 
     def _check_search(self, search: Collection[str]) -> None:
         pass
@@ -152,7 +164,7 @@ def _check_range(timer: ModelParameters, name: str, limits: tuple[float, float])
             raise KeyedError("search", f"{other} {cause} (got {limit:g})") from None
 
 
-class FitParameters(ReplayParameters):
+class FitParameters(SearchParameters):
     fit_to: Literal["group", "each_subject"] = parameter(
         "group", "1", "One set of values for all the animals, or one for each", "ours"
     )
@@ -164,7 +176,7 @@ class FitParameters(ReplayParameters):
     )
 
 
-class RecoveryParameters(ReplayParameters):
+class RecoveryParameters(SearchParameters):
     cases: Count = parameter(
         12, "1", "Groups of simulated animals, each with its own values", "ours", ge=3, le=10_000
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -10,23 +11,23 @@ from timingnets.behaviour.animals import load
 from timingnets.behaviour.source import COLUMNS
 from timingnets.core.runs import Run
 from timingnets.errors import InputError
+from timingnets.fitting.lives import lived
 from timingnets.fitting.observations import Observations, Parts
-from timingnets.fitting.parameters import ReplayParameters
+from timingnets.fitting.parameters import SearchParameters
 from timingnets.fitting.responses import Responses, poisson_responses, single_trial_measures
-from timingnets.fitting.sessions import Sitting, sittings_of
+from timingnets.fitting.sittings import Sitting, sittings_of
 from timingnets.measures.bins import known_mean, steps_in_bins
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import ModelParameters, Pair
-from timingnets.trials.decorators import run_model
 from timingnets.trials.session import Session
 
 Values = Mapping[str, float]
 SEARCH, TEST = "search", "test"  # purposes
-_RUNS_AT_ONCE, _NUMBERS_AT_ONCE = 1024, 10_000_000
+_RUNS_AT_ONCE = 512  # whose responses are held, to be measured together
 
 
 class Replay:
-    def __init__(self, run: Run[Pair[ReplayParameters]]) -> None:
+    def __init__(self, run: Run[Pair[SearchParameters]]) -> None:
         self.timer, self.fixed = run.parameters.name, run.parameters.model
         self.run, p = Run(run.parameters.task, run.seed, run.replicate), run.parameters.task
         everyone = load(p.dataset)
@@ -64,8 +65,7 @@ class Replay:
         measures = np.full((len(candidates), *self.observed.measures.shape), np.nan)
         sittings = [s for s in self.sittings if s.place[0] in subjects]
         cells = [(index, sitting) for index in range(len(candidates)) for sitting in sittings]
-        size = max(_session(s, single_trials).counts.size for s in sittings)
-        step = max(1, min(_RUNS_AT_ONCE, _NUMBERS_AT_ONCE // size) // nets)
+        step = max(1, _RUNS_AT_ONCE // nets)
         for batch in (cells[first : first + step] for first in range(0, len(cells), step)):
             tried = [(candidates[index], sitting) for index, sitting in batch]
             responses: list[Responses] = []
@@ -104,15 +104,17 @@ class Replay:
         Responses are a Poisson process at a rate in proportion to the output, such that the mean
         curve peaks as high as the animal's.
         """
-        runs = [run for values, s in tried for run in self.runs(values, s, nets, purpose)]
-        sessions = [_session(s, single_trials) for _, s in tried for _ in range(nets)]
-        recordings = run_model(self.timer, runs, sessions)
-        if purpose != SEARCH and any(recording.diverged for recording in recordings):
-            self.diverged = True
-        for cell, (_, sitting) in enumerate(tried):
-            own, rate = slice(cell * nets, (cell + 1) * nets), self.rates[sitting.place]
+        runs = [self.runs(values, sitting, nets, purpose) for values, sitting in tried]
+        sessions = [_session(sitting, single_trials) for _, sitting in tried]
+        found = lived(
+            self.timer, [(r, s) for own, s in zip(runs, sessions, strict=True) for r in own]
+        )
+        for own, (_, sitting) in zip(runs, tried, strict=True):
+            recordings, rate = list(islice(found, nets)), self.rates[sitting.place]
+            if purpose != SEARCH and any(recording.diverged for recording in recordings):
+                self.diverged = True
             width = int(sitting.lengths.max())
-            outputs = np.array([recording.sums[:, :width] for recording in recordings[own]])
+            outputs = np.array([recording.sums[:, :width] for recording in recordings])
             outputs[~np.isfinite(outputs).all(axis=(1, 2))] = 0
             means = outputs.sum(axis=1) / sitting.session.counts[0, :width]
             binned = np.nan_to_num(steps_in_bins(means, sitting.interval, len(rate)))
@@ -121,7 +123,7 @@ class Replay:
             scales = np.nanmax(rate) / 60 * sitting.interval_s / sitting.interval / highest
             responses = [
                 poisson_responses(sitting, output.clip(0) * scale, run.random("responses"))
-                for run, output, scale in zip(runs[own], outputs, scales, strict=True)
+                for run, output, scale in zip(own, outputs, scales, strict=True)
                 if single_trials
             ]
             yield binned / highest[:, None], responses
