@@ -1,4 +1,4 @@
-"""The kind `measure`: one number against an axis, with bootstrap intervals."""
+"""The kind `measure`: one number against an axis, with 95% intervals."""
 
 from typing import Any
 
@@ -85,10 +85,11 @@ def _measured(runs: xr.Dataset, settings: Measured, intervals: bool, each_run: b
         points = (
             has_data.any("replicate") if own else ran.any("replicate").broadcast_like(has_value)
         )
+        several = piece.sizes["replicate"] > 1
         return summary.assign(
             points=points,
             unmeasured=points & ~has_value,
-            unbounded=has_value & summary.get("low", summary["value"]).isnull(),
+            unbounded=has_value & several & summary.get("low", summary["value"]).isnull(),
             runs_without=(has_value & ran & ~has_data).sum("replicate"),
         )
 
@@ -148,7 +149,7 @@ def _draw_runs(ax: Axes, points: xr.Dataset, x: str, shift: float, colour: Any) 
 
 @figure_kind("measure", Measure)
 def measure(request: RequestFor[Measure]) -> Drawing:
-    """A measure against one axis, with bootstrap intervals."""
+    """A measure against one axis, with 95% intervals."""
     settings, x = request.settings, str(request.settings.x)
     colour = settings.colour
     lines = max(runs.sizes.get(colour, 1) for runs in request.stores.values())
@@ -175,8 +176,10 @@ def measure(request: RequestFor[Measure]) -> Drawing:
     if colour:
         key(request.place, axes, data[colour])
     note = f"From the mean of {runs_text(*request.stores.values())}"
-    note += ", with 95% bootstrap intervals." if banded else "."
-    if banded and min(runs.sizes["replicate"] for runs in request.stores.values()) < FEWEST_RUNS:
+    counts = [runs.sizes["replicate"] for runs in request.stores.values()]
+    banded &= max(counts) > 1
+    note += ", with 95% intervals." if banded else "."
+    if banded and settings.measure != settings.variable and min(counts) < FEWEST_RUNS:
         note += f" With fewer than {FEWEST_RUNS} runs, they are too narrow."
     note += " The dashed line is a ratio of 1." * bool(settings.relative_to)
     note += " Small dots are single runs." * settings.dots

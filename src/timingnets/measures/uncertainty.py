@@ -1,4 +1,9 @@
-"""Bootstrap intervals, from resampling runs or subjects."""
+"""95% intervals over runs or subjects.
+
+A mean gets Student's t interval, and a share of yes-or-no values gets Clopper and Pearson's. Any
+other statistic gets the expanded percentile interval of Hesterberg (2015, The American
+Statistician 69, 371-386), since plain percentiles are too narrow for small samples.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,14 +12,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
 
 from timingnets.measures.curves import of_rows
 from timingnets.numerics.arrays import Floats
 
 RESAMPLES = 1000
 CONFIDENCE = 0.95
-FEWEST_RUNS = 8  # runs or subjects; with fewer, a bootstrap interval is too narrow
+FEWEST_RUNS = 8  # runs or subjects; with fewer, an interval from resampling is too narrow
+_TAIL = (1 - CONFIDENCE) / 2
 _RESAMPLE_SEED = 0  # fixed, so that the same store always gives the same interval
 _VALUES_AT_ONCE = 4_000_000
 _VALUES_IN_CACHE = 400_000
@@ -51,7 +58,10 @@ def bootstrap(
     dim: str = "replicate",
     resamples: int = RESAMPLES,
 ) -> Estimate:
-    """`statistic` of the mean over `dim`, with a percentile interval. NaN is left out of means.
+    """`statistic` of the mean over `dim`, with a 95% interval. NaN is left out of means.
+
+    The mean itself gets a t interval, from two runs up. If every value is 0 or 1, it is a share,
+    and gets the exact binomial interval. A `statistic` gets its interval from resampling.
 
     Args:
         sample: The runs. Every variable and grid point is resampled alike, so that comparisons
@@ -61,22 +71,25 @@ def bootstrap(
         dim: The dimension of the runs, or of the subjects.
         resamples: How many times they are resampled.
     """
-    measure = statistic or xr.DataArray
     sample, count = sample.compute(), sample.sizes[dim]
+    if statistic is None:
+        return _estimate(*_mean_with_limits(xr.DataArray(sample), dim), sample, dim)
+    value = xr.DataArray(statistic(sample.mean(dim)))
+    fewest = _fewest(sample, dim, value)
     draws, order = _draws(count, resamples)
     batch = max(1, _VALUES_AT_ONCE * 8 * count // max(1, sample.nbytes))
     batches = [
-        _measure_each(_resampled(sample, draws[start : start + batch], dim), measure)
+        _measure_each(_resampled(sample, draws[start : start + batch], dim), statistic)
         for start in range(0, len(draws), batch)
     ]
     spread = xr.concat(batches, "resample") if len(batches) > 1 else batches[0]
     low, high = xr.apply_ufunc(
-        lambda values: _limits(values[..., order]),
+        lambda values: _limits(values[..., order], fewest),
         spread,
         input_core_dims=[["resample"]],
         output_core_dims=[[], []],
     )
-    return _estimate(measure(sample.mean(dim)), low, high, sample, dim)
+    return _estimate(value, low, high, sample, dim)
 
 
 def bootstrap_curves(
@@ -111,7 +124,9 @@ def bootstrap_curves(
         return spread.variable.transpose("point", ...).values
 
     values = curves.values.reshape(-1, *curves.shape[-2:])
-    filled = ~np.isnan(values).all(axis=1)  # the rest is padding, for other points' samples
+    missing = np.isnan(values)
+    filled = ~missing.all(axis=1)  # the rest is padding, for other points' samples
+    counts = (~missing.all(axis=2)).sum(axis=1)
     room = _VALUES_IN_CACHE if plain else _VALUES_AT_ONCE // 2
     length = max(1, int(filled.any(axis=0).sum()))
     batch = max(1, room // (len(draws) * length))
@@ -122,11 +137,46 @@ def bootstrap_curves(
         if (known := filled[points].any(axis=0)).any():
             means_of = _weighted_means(values[points].compress(known, -1))
             spread = np.hstack([measured(means_of(share), points, known) for share in shares])
-            limits[:, points] = _limits(spread[:, order])
+            limits[:, points] = _limits(spread[:, order], counts[points])
     low, high = (
         value.transpose(*template.dims).copy(data=end.reshape(template.shape)) for end in limits
     )
-    return _estimate(value, low, high, curves, "replicate")
+    return _estimate(xr.DataArray(value), low, high, curves, "replicate")
+
+
+def _mean_with_limits(
+    sample: xr.DataArray, dim: str
+) -> tuple[xr.DataArray, xr.DataArray, xr.DataArray]:
+    mean, axis = sample.mean(dim), sample.get_axis_num(dim)
+    values = np.moveaxis(sample.values.astype(float), axis, -1)
+    known = ~np.isnan(values)
+    count = known.sum(-1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if _is_yes_or_no(values):
+            yes = (values == 1).sum(-1)
+            low = np.where(yes > 0, special.betaincinv(yes, count - yes + 1, _TAIL), 0)
+            high = np.where(yes < count, special.betaincinv(yes + 1, count - yes, 1 - _TAIL), 1)
+        else:
+            squares = ((values - mean.values[..., None]) ** 2).sum(-1, where=known)
+            varies = np.fmax.reduce(values, -1) > np.fmin.reduce(values, -1)  # and not by rounding
+            half = _student(count) * np.sqrt(varies * squares / (count - 1) / count)
+            low, high = mean.values - half, mean.values + half
+    low, high = (np.where(count > 1, end, np.nan) for end in (low, high))
+    return mean, mean.copy(data=low), mean.copy(data=high)
+
+
+def _student(count: ArrayLike) -> Floats:
+    """How many standard errors an interval reaches each way."""
+    distinct, places = np.unique(count, return_inverse=True)
+    return np.reshape(special.stdtrit(distinct - 1, 1 - _TAIL)[places], np.shape(count))
+
+
+def _is_yes_or_no(values: NDArray[Any]) -> bool:
+    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
+
+
+def _is_time(dim: object) -> bool:
+    return "time" in str(dim) or "step" in str(dim)
 
 
 def _measure_each(means: Sample, measure: Callable[[Sample], xr.DataArray]) -> xr.DataArray:
@@ -152,35 +202,44 @@ def _draws(count: int, resamples: int) -> tuple[Floats, NDArray[np.intp]]:
     return distinct.astype(float), order.ravel()
 
 
-def _limits(spread: Floats) -> tuple[Floats, Floats]:
+def _limits(spread: Floats, runs: ArrayLike) -> tuple[Floats, Floats]:
     """A resample with no value counts against both limits, and too many leave no interval."""
     ordered, count = np.sort(spread.astype(float)), spread.shape[-1]  # NaN sorts last
-    failed, tail = np.isnan(ordered).sum(-1, keepdims=True), (1 - CONFIDENCE) / 2
+    failed = np.isnan(ordered).sum(-1)
+    size = np.maximum(runs, FEWEST_RUNS)
+    tail = special.ndtr(-_student(size) * np.sqrt(size / (size - 1)))
+    outer = np.broadcast_to(np.maximum(tail * (count + 1) - 1, 0), failed.shape)
 
-    def at(rank: float, offset: NDArray[np.intp]) -> Floats:
+    def at(rank: Floats, offset: ArrayLike) -> Floats:
         below, above = (
-            np.take_along_axis(ordered, (whole - offset) % count, -1)[..., 0]
-            for whole in (math.floor(rank), math.ceil(rank))
+            np.take_along_axis(ordered, np.expand_dims((whole - offset) % count, -1), -1)[..., 0]
+            for whole in (np.floor(rank).astype(int), np.ceil(rank).astype(int))
         )
         with np.errstate(invalid="ignore"):
-            return np.where(below == above, below, below + (above - below) * (rank % 1))
+            limit = np.where(below == above, below, below + (above - below) * (rank % 1))
+        return np.where(np.greater(runs, 1), limit, np.nan)
 
-    return at(tail * (count - 1), failed), at((1 - tail) * (count - 1), 0 * failed)
+    return at(outer, failed), at(count - 1 - outer, 0)
+
+
+def _fewest(sample: Sample, dim: str, value: xr.DataArray) -> int:
+    """The smallest group: the fewest runs with a value, at any point that has one."""
+
+    def counts(array: xr.DataArray) -> NDArray[Any]:
+        # A curve counts even if it ends early, unless each of its times is a point of the value.
+        later = array.dims[array.dims.index(dim) + 1 :]
+        along = [own for own in later if _is_time(own) and own not in value.dims]
+        return np.ravel(array.variable.notnull().any(along).sum(dim).values)
+
+    arrays = sample.data_vars.values() if isinstance(sample, xr.Dataset) else [sample]
+    every = np.concatenate(list(map(counts, arrays)))
+    return int(every[every > 0].min()) if every.any() else 0
 
 
 def _estimate(
     value: xr.DataArray, low: xr.DataArray, high: xr.DataArray, sample: Sample, dim: str
 ) -> Estimate:
-    """Its count is of the fewest runs with a value, at any point that has one."""
-    kept = (value := xr.DataArray(value)).dims
-
-    def counts(array: xr.DataArray) -> NDArray[Any]:
-        # Axes before `dim` are the grid. Those after it are a curve's, unless the value keeps them.
-        along = [own for own in array.dims[array.dims.index(dim) + 1 :] if own not in kept]
-        return np.ravel(array.variable.notnull().any(along).sum(dim).values)
-
-    arrays = sample.data_vars.values() if isinstance(sample, xr.Dataset) else [sample]
-    count = int(min(filter(None, np.concatenate(list(map(counts, arrays)))), default=0))
+    count = _fewest(sample, dim, value)
     # Subjects are missing by design, as when each has one of several intervals.
     made = sample.sizes[dim] if dim == "replicate" and count < sample.sizes[dim] else None
     return Estimate(value, low, high, count, resampled=True, out_of=made)
@@ -189,13 +248,20 @@ def _estimate(
 def _resampled(sample: Sample, draws: Floats, dim: str) -> Sample:
     """The mean over `dim` for each draw, along `resample`, which takes its place."""
 
+    random = np.random.default_rng(_RESAMPLE_SEED)
+
     def means(array: xr.Variable) -> xr.Variable:
         axis = array.get_axis_num(dim)
         before, after = array.shape[:axis], array.shape[axis + 1 :]
         values = array.values.reshape(math.prod(before), array.shape[axis], math.prod(after))
         dims = ["resample" if name == dim else name for name in array.dims]
-        shaped = _weighted_means(values)(draws).reshape(*before, len(draws), *after)
-        return xr.Variable(dims, shaped, array.attrs)
+        found = _weighted_means(values)(draws)
+        if not any(map(_is_time, array.dims[axis + 1 :])) and _is_yes_or_no(values):
+            # Eight of eight is no certainty. As in the binomial interval, one more run may differ.
+            weight = random.exponential(size=found.shape)
+            weight /= weight + (~np.isnan(values)).sum(1, keepdims=True)
+            found += weight * (random.integers(2, size=found.shape) - found)
+        return xr.Variable(dims, found.reshape(*before, len(draws), *after), array.attrs)
 
     coords = sample.coords.to_dataset().drop_dims(dim, errors="ignore").coords
     if isinstance(sample, xr.DataArray):

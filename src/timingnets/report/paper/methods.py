@@ -10,7 +10,10 @@ from timingnets.report.contents import SOFTWARE
 from timingnets.report.paper.markup import Markup
 
 # These stand for measures.uncertainty's constants, which are slow to import. A test compares them.
-INTERVALS = "95% bootstrap interval from 1,000 resamples"
+INTERVALS = (
+    "95% interval (Student's t for a mean, Clopper-Pearson for a share, and otherwise the "
+    "expanded percentile bootstrap from 1,000 resamples)"
+)
 _LONGEST = 80  # characters; a longer value, such as a schedule, is left to the table
 
 
