@@ -120,8 +120,8 @@ def test_curves_in_batches_get_the_expanded_percentiles_of_plain_resampling(runs
         return limits.transpose("quantile", "a", "b").values
 
     each, whole = bootstrap_curves(curves, measure), bootstrap(curves, measure)
-    np.testing.assert_allclose([each.low[0], each.high[0]], expected(max(runs, 8))[:, 0])
-    np.testing.assert_allclose([whole.low, whole.high], expected(max(runs - 1, 8)))
+    np.testing.assert_allclose([each.low[0], each.high[0]], expected(max(runs, 8) - 1)[:, 0])
+    np.testing.assert_allclose([whole.low, whole.high], expected(max(runs - 1, 8) - 1))
 
 
 @pytest.mark.parametrize("name", ["peak_time", "peak_height", "final_value", "mean_value", "width"])

@@ -41,5 +41,4 @@ def peak_measures(rate: xr.DataArray) -> dict[str, xr.DataArray]:
 def superposition(rate: xr.DataArray) -> xr.DataArray:
     """The scatter of the shapes across `interval_s`, in the bins that every interval has."""
     shapes = curves.normalised(rate.where(rate.notnull().all("interval_s")), "relative_time")
-    variance = shapes.var("interval_s", skipna=False)
-    return (variance.mean("relative_time") ** 0.5).where(rate.sizes["interval_s"] > 1)
+    return curves.scatter(shapes, "interval_s", skip_missing=True)

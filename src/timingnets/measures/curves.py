@@ -60,12 +60,6 @@ def half_height_times(curve: xr.DataArray, dim: str) -> tuple[xr.DataArray, xr.D
     return rise, _each_curve(curve, dim, lambda times, rows: _crossings(times, rows)[1])
 
 
-def value_at(curve: xr.DataArray, dim: str, time: xr.DataArray | float) -> xr.DataArray:
-    """The curve interpolated linearly at `time`; NaN outside it."""
-    wanted = xr.DataArray(time).expand_dims(_WANTED)
-    return _interpolated(curve, dim, wanted, reach=0).squeeze(_WANTED)
-
-
 def normalised(curve: xr.DataArray, dim: str) -> xr.DataArray:
     height = peak_height(curve, dim)
     return curve / height.where(height > 0)
@@ -90,12 +84,13 @@ def on_relative_time(
     return sampled.rename({_WANTED: "relative_time"}).assign_coords(relative_time=times)
 
 
-def scatter(shapes: xr.DataArray, across: str) -> xr.DataArray:
+def scatter(shapes: xr.DataArray, across: str, skip_missing: bool = False) -> xr.DataArray:
     """How far curves on `relative_time` are from one shape; 0 if they superpose.
 
     It is the root of their mean variance along the axis `across`, and is NaN for just one curve.
+    A time that some curve lacks makes it NaN too, or else is skipped.
     """
-    spread = shapes.var(across, skipna=False).mean("relative_time", skipna=False) ** 0.5
+    spread = shapes.var(across, skipna=False).mean("relative_time", skipna=skip_missing) ** 0.5
     return spread.where(shapes.sizes[across] > 1)
 
 

@@ -206,7 +206,7 @@ def _limits(spread: Floats, runs: ArrayLike) -> tuple[Floats, Floats]:
     """A resample with no value counts against both limits, and too many leave no interval."""
     ordered, count = np.sort(spread.astype(float)), spread.shape[-1]  # NaN sorts last
     failed = np.isnan(ordered).sum(-1)
-    size = np.maximum(runs, FEWEST_RUNS)
+    size = np.maximum(runs, FEWEST_RUNS) - 1  # one fewer, since ratios of few runs are skewed
     tail = special.ndtr(-_student(size) * np.sqrt(size / (size - 1)))
     outer = np.broadcast_to(np.maximum(tail * (count + 1) - 1, 0), failed.shape)
 

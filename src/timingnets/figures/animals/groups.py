@@ -24,7 +24,7 @@ from timingnets.measures.curves import normalised
 from timingnets.measures.runs import sound
 from timingnets.measures.uncertainty import FEWEST_RUNS, bootstrap
 
-INTERVALS = f"95% intervals from resampling subjects, where there are {FEWEST_RUNS} or more"
+INTERVALS = "95% intervals over subjects"
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,11 @@ class Comparison:
 
 
 def mean_of(sample: Any, statistic: Any = None) -> xr.Dataset:
-    """The mean over subjects, with an interval only where enough of them have a value."""
-    found = bootstrap(sample, statistic, "subject").as_dataset()
-    count = sample.count("subject")
-    enough = (count.max() if statistic else count) >= FEWEST_RUNS
-    return found.assign(low=found["low"].where(enough), high=found["high"].where(enough))
+    """The mean over subjects. A `statistic` of it has an interval only if each group is large."""
+    found = bootstrap(sample, statistic, "subject")
+    if statistic and (found.count or 0) < FEWEST_RUNS:
+        return found.as_dataset().assign(low=found.low * np.nan, high=found.high * np.nan)
+    return found.as_dataset()
 
 
 def sources_of(request: RequestFor[Any]) -> list[DataSource]:

@@ -56,7 +56,7 @@ def acquisition(request: Request) -> Drawing:
         tables += [tidy(index, net=name, quantity="index of curvature")]
     note = (
         f"Mean of {runs_text(request.runs)}. Left: the record restarts at each food, bands are ±1"
-        " s.d. and dashes are steady rates. Right: 95% bootstrap intervals; a scallop is above 0."
+        " s.d. and dashes are steady rates. Right: 95% intervals; a scallop is above 0."
     )
     return Drawing(pd.concat(tables), note + diverged_note(request.runs))
 
@@ -98,7 +98,7 @@ def gaps(request: Request) -> Drawing:
         sweeps[0].legend()
     note = (
         f"Mean of {runs_text(request.runs)}. Bands are ±1 s.d. across runs on the left, and 95%"
-        " bootstrap intervals elsewhere. On the left, grey is the gap and the dashed line is the"
+        " intervals elsewhere. On the left, grey is the gap and the dashed line is the"
         " interval. Where the response has no peak after a gap, there is no shift to draw."
     )
     return Drawing(pd.concat(tables), note + diverged_note(request.runs))
@@ -151,7 +151,7 @@ def single_trials(request: Request) -> Drawing:
         spread.legend(loc="lower left", ncols=2, columnspacing=1, handlelength=1.2)
     note = (
         "Rasters are the first run's, darker for more responses in a bin. Right: mean of"
-        f" {runs_text(request.runs)} with 95% bootstrap intervals, from probes that start before"
+        f" {runs_text(request.runs)} with 95% intervals, from probes that start before"
         f" the interval and stop after it ({min(shares):.0%} to {max(shares):.0%} of them; the"
         " table has each share). Scalar variation would be level."
     )
@@ -181,7 +181,7 @@ def relearning(request: Request) -> Drawing:
     if len(rows) > 1:
         course.legend()
     note = (
-        f"Mean of {runs_text(request.runs)}. Left: each block's peak, with 95% bootstrap intervals;"
+        f"Mean of {runs_text(request.runs)}. Left: each block's peak, with 95% intervals;"
         " dashes are the food's time. Right: the last block before the change (grey) and after it,"
         " ±1 s.d."
     )

@@ -41,7 +41,7 @@ def input_weights(request: Request) -> Drawing:
             draw_estimates(ax, part.sel(weights=name), "interval", label=name, **style)
     label_outer([ax for ax, _ in parts], label(runs["interval"]), "Mean size of input weights")
     request.place.legend(title="")
-    note = f"Mean of {runs_text(runs)} after training, with 95% bootstrap intervals."
+    note = f"Mean of {runs_text(runs)} after training, with 95% intervals."
     return Drawing(tidy(summary), note + diverged_note(runs))
 
 

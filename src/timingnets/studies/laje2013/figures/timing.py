@@ -21,7 +21,7 @@ from timingnets.studies.laje2013.figures.shared import stages
 # Mean R² by interval in seconds, read from Fig 3 of Vitay, ReScience 2(1), 2016.
 _VITAY = {0.25: 1, 0.5: 1, 1: 1, 2: 0.99, 3: 0.99, 4: 0.86, 5: 0.36, 6: 0.19, 7: 0.04, 8: 0.14}
 _GROWTHS = {"Weber's law": (1, GUIDE["linestyle"]), "Square root": (0.5, ":")}
-_NOTE = "Means of {}, with 95% bootstrap intervals. Small dots are single networks."
+_NOTE = "Means of {}, with 95% intervals. Small dots are single networks."
 
 
 def _draw_networks(

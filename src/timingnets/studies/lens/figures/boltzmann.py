@@ -96,7 +96,7 @@ def settling(request: Request) -> Drawing:
     ax.minorticks_off()
     if others:
         key(request.place, [ax], runs[others[0]])
-    note = f"Mean of {runs_text(runs)}, with 95% bootstrap intervals."
+    note = f"Mean of {runs_text(runs)}, with 95% intervals."
     if unsettled := int(time.isnull().sum()):
         note += f" {unsettled:,} of {time.size:,} runs ran out of time first, and are left out."
     return Drawing(tidy(estimates), note + diverged_note(runs))

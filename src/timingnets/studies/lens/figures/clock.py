@@ -50,7 +50,7 @@ def convergence(request: Request) -> Drawing:
     )
     right.legend()
     table = pd.concat([tidy(shown, panel="trajectory"), tidy(distance, panel="distance")])
-    note = f"Left: the first run. Right: mean of {runs_text(runs)}, with 95% bootstrap intervals."
+    note = f"Left: the first run. Right: mean of {runs_text(runs)}, with 95% intervals."
     return Drawing(table, note + diverged_note(runs))
 
 
@@ -107,7 +107,7 @@ def history(request: Request) -> Drawing:
     right.set_ylim(bottom=0)
     note = (
         f"The error is relative to finite differences: mean of {runs_text(runs)}, with 95% "
-        "bootstrap intervals. The dashed line is the longest example"
+        "intervals. The dashed line is the longest example"
     )
     note += f"; from there on the error is at most {worst:.0e}." if worst >= 0 else "."
     table = tidy(error.assign(history_memory=memory))

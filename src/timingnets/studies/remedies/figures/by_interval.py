@@ -134,7 +134,7 @@ def _against_interval(
 
 def _measures_note(request: Request, nets: dict[str, xr.Dataset]) -> str:
     return (
-        f"From means of {runs_text(*request.stores.values())}, with 95% bootstrap intervals."
+        f"From means of {runs_text(*request.stores.values())}, with 95% intervals."
         f" Superposition is that of each curve with the same net's at {_reference(nets)} steps."
         " Grey bands are the scalar test's limits. A curve with no peak or width has no point."
     ) + diverged_note(*request.stores.values())

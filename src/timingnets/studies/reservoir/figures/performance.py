@@ -89,7 +89,7 @@ def learning(request: Request) -> Drawing:
         tables.append(tidy(curve, quantity=variable))
     errors.set(xlabel=label(runs["training_trial"]), ylabel="Mean squared error")
     errors.legend()
-    note = f"Mean of {runs_text(runs)}, with 95% bootstrap intervals. Later trials are pooled."
+    note = f"Mean of {runs_text(runs)}, with 95% intervals. Later trials are pooled."
     return Drawing(pd.concat(tables), note + diverged_note(runs))
 
 
@@ -118,7 +118,7 @@ def ablations(request: Request) -> Drawing:
     for ax in axes[:: axes[0].get_gridspec().ncols]:  # type: ignore[union-attr]
         ax.set(ylabel=_ACCURACY, ylim=(None, 102))
     request.place.legend()
-    note = f"Means of {runs_text(*stores.values())}, with 95% bootstrap intervals."
+    note = f"Means of {runs_text(*stores.values())}, with 95% intervals."
     return Drawing(pd.concat(tables), note + diverged_note(*stores.values()))
 
 
