@@ -79,10 +79,10 @@ def test_held_out_errors_stand_beside_the_ceiling_with_paired_intervals():
         draw("recovery", {"fit": runs})
 
 
-def test_no_interval_rests_on_a_few_subjects_and_each_dataset_has_its_ceiling(mixed):
+def test_a_few_subjects_have_an_interval_too_and_each_dataset_has_its_ceiling(mixed):
     table = draw("held_out", {"fit": mixed[1]}).table
     errors = table.query("quantity == 'error' and subject.isna()")
-    assert errors.low.notna().tolist() == [False, True, False, True]
+    assert errors.low.notna().tolist() == [True] * 4
     values = table.query("quantity == 'food_rate'")
     assert set(values.fitted_to) == {"all subjects", "the other subjects"}
     assert values.subject.isna().all() and values.fitted_without.count() == 3 + 8

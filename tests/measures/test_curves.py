@@ -57,7 +57,9 @@ def test_the_order_of_samples_does_not_matter_and_their_labels_must_be_numbers()
     curve = gaussian(300, 50)
     shuffled = curve[np.random.default_rng(0).permutation(600)]
     assert curves.width(shuffled, "step") == curves.width(curve, "step")
-    assert curves.value_at(shuffled, "step", 250.5) == curves.value_at(curve, "step", 250.5)
+    assert curves.on_relative_time(shuffled, "step", 99).equals(
+        curves.on_relative_time(curve, "step", 99)
+    )
     with pytest.raises(InputError, match="labels of cue are not numbers"):
         curves.peak_time(xr.DataArray([0, 1, 0], {"cue": list("abc")}), "cue")
 
@@ -90,10 +92,13 @@ def test_many_curves_at_once_measure_as_each_does_alone(missing):
             peak = v.argmax()
             row[0] = t[peak] if v[peak] > max(v[0], v[-1]) else np.nan
             row[1:3] = first_crossing(t[peak::-1], v[peak::-1]), first_crossing(t[peak:], v[peak:])
-            row[3] = np.interp(time, t, v, np.nan, np.nan)
+            reach = np.diff(times).max()
+            row[3] = np.interp(time, t, v) if t[0] - reach <= time <= t[-1] + reach else np.nan
     curve = xr.DataArray(values.T, {"t": times}, ("t", "run"))
     found = [curves.peak_time(curve, "t"), *curves.half_height_times(curve, "t")]
-    found.append(curves.value_at(curve, "t", xr.DataArray(at, dims="run")))
+    found.append(
+        curves.on_relative_time(curve, "t", xr.DataArray(at, dims="run"), np.ones(1))[:, 0]
+    )
     np.testing.assert_allclose(np.transpose(found), expected, atol=1e-12)
 
 

@@ -86,7 +86,7 @@ _EXPERIMENTS = {
         "examples",
         MACHINE | {"learning_rate": 0.2, "updates": 1000, "replicates": 24},
     ),
-    "lens_delay": ("examples", DELAY | {"updates": 3000, "replicates": 16}),
+    "lens_delay": ("examples", DELAY | {"updates": 3000, "replicates": 36}),
     "lens_discrimination": ("discrimination", {"test_trials": 500, "replicates": 8}),
 }
 _EXPERIMENTS["lens_first_pulse"] = _EXPERIMENTS["lens_discrimination"]

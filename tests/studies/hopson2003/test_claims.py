@@ -30,7 +30,7 @@ def net(replicates=32, **given):
             {"grid": {"interval": [12, 30, 60]}},
             {"input_learning": 0},
         ),
-        ("keeps_its_weights", {"interval": 30, "replicates": 16}, {"interval": 80}),
+        ("keeps_its_weights", {"interval": 30, "replicates": 48}, {"interval": 80}),
         ("net_peak_is_skewed_gaussian", {"replicates": 128}, {"learn_in_probes": False}),
         ("net_shape_follows_decay", {"grid": {"decay": [0.9, 0.935]}}, {"scaling": "multi_rate"}),
     ],

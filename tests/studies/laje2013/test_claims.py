@@ -83,7 +83,7 @@ def test_webers_law_is_told_from_other_growth_and_from_missed_peaks(power, hits,
 
 def test_diverged_networks_count_as_failures():
     runs = having(r_squared=0.98, perturbed_peak_error=1)
-    lost = runs.assign(diverged=xr.where(runs.replicate < 4, 1, 0))
+    lost = runs.assign(diverged=xr.where(runs.replicate < 5, 1, 0))
     assert verdict("times_two_seconds", lost) == verdict("recovers", lost) == "differs"
 
 

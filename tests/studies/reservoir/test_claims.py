@@ -31,7 +31,7 @@ def verdict(claim, *roles, **options):
 
 NO_FIRST, NO_SECOND = {"first_pulse": False}, {"second_pulse": False}
 PEAKS = WATCHED | {"grid": "peaks"}
-FULL = {"size": 300, "density": 0.05, "training_trials": 640, "test_trials": 320}
+FULL = {"size": 300, "density": 0.05, "training_trials": 640, "test_trials": 320, "replicates": 16}
 # The claim, the runs for its roles, and the same with something broken.
 CASES = [
     ("reaches_poster_accuracy", [FULL], [NO_FIRST]),

@@ -109,4 +109,6 @@ def innate_training_helps_discrimination(before: xr.Dataset, after: xr.Dataset) 
         _recorded(runs, "accuracy", "the protocol discrimination").reset_coords(drop=True)
         for runs in (before, after)
     )
-    return [Check("gain in accuracy", bootstrap(last.fillna(0.5) - first), low=0.01)]
+    pair = xr.Dataset({"before": first, "after": last.fillna(0.5)})
+    gain = bootstrap(pair, lambda mean: mean["after"] - mean["before"])
+    return [Check("gain in accuracy", gain, low=0.01)]

@@ -71,7 +71,7 @@ def near_the_ceiling(runs: xr.Dataset, *, most: float = 1.1) -> list[Check]:
 def predicts_better(better: xr.Dataset, worse: xr.Dataset) -> list[Check]:
     """On the same held-out animals, the first fit's error is lower by more than 0.02."""
     errors = _paired(_of(better, "held_out_error"), _of(worse, "held_out_error"))
-    gain = bootstrap(errors["animals"] - errors["model"], dim="subject")
+    gain = bootstrap(errors, lambda mean: mean["animals"] - mean["model"], "subject")
     return [Check("fall in held-out error", gain, low=0.02)]
 
 

@@ -29,8 +29,7 @@ from timingnets.studies.consolidation.timing_error import (
 )
 
 _NOTE = (
-    "Mean of {}, with 95% intervals. Each s.d. is taken from the quartiles of a run's "
-    "test trials."
+    "Mean of {}, with 95% intervals. Each s.d. is taken from the quartiles of a run's test trials."
 )
 _MARKERS = "os^Dv"  # tell apart the lines of one net
 

@@ -47,5 +47,7 @@ def lens_learns_only_a_short_delay(runs: xr.Dataset, *, short: float, long: floa
 def lens_test_leaks(runs: xr.Dataset, *, least: float = 0.1) -> list[Check]:
     """The same machines score higher when their test starts from its targets."""
     accuracy = sound(having(runs, "accuracy"), "accuracy")
-    gain = at(accuracy, test_sees_targets=True) - at(accuracy, test_sees_targets=False)
-    return [Check("share correct gained by the leak", bootstrap(gain), low=least)]
+    gain = bootstrap(
+        accuracy, lambda mean: at(mean, test_sees_targets=True) - at(mean, test_sees_targets=False)
+    )
+    return [Check("share correct gained by the leak", gain, low=least)]
