@@ -6,7 +6,7 @@ from timingnets.report.pinned import drift, faults, pins_text
 
 
 def row(value=1.0, **changes):
-    point = {"value": value, "low": value - 0.05, "high": value + 0.05}
+    point = {"value": value, "low": value - 0.05, "high": value + 0.05, "least": 0, "most": None}
     return {
         "id": "timely",
         "verdict": "reproduced",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 from timingnets.config.experiment import Experiment
 from timingnets.config.labels import Label, labels_meant
 from timingnets.config.schema import Blame, validated
+from timingnets.parameters import Settings
 
 OTHER_SEEDS = 2
 _FIFTH = 0.2
@@ -23,6 +25,9 @@ class Variation:
     factor: float = 1.0
     value: Any = None  # as the user gave it, in place of the factor
 
+    def bears_on(self, experiment: Experiment) -> bool:
+        return bool(self.seed_step) or _uses(experiment, self.parameter)
+
     def of(self, experiment: Experiment) -> Experiment:
         points = [
             point | {self.parameter: self._moved(experiment, point[self.parameter])}
@@ -33,7 +38,7 @@ class Variation:
         return replace(experiment, seed=experiment.seed + self.seed_step, points=points)
 
     def _moved(self, experiment: Experiment, old: Any) -> Any:
-        alone = experiment.protocol.parameters.only(self.parameter)
+        alone = _alone(experiment.protocol.parameters, self.parameter)
         new = _scaled(old, self.factor) if self.value is None else self.value
         return alone.model_validate({self.parameter: new}).model_dump(mode="json")[self.parameter]
 
@@ -42,16 +47,29 @@ def variations(
     experiments: Sequence[Experiment], tuned: Mapping[str, list[Any] | None], blame: Blame
 ) -> Iterator[Variation]:
     """Other seeds, then each move that is allowed and changes something in these experiments."""
-    for step in range(1, OTHER_SEEDS + 1):
-        yield Variation(f"seed {experiments[0].seed + step}", seed_step=step)
+    yield from _seeds(experiments[0].seed)
     for name, values in tuned.items():
         using = [experiment for experiment in experiments if _uses(experiment, name)]
         for experiment, value in product(using, values or ()):
             alone = experiment.protocol.parameters.only(name)
             validated(alone, {name: value}, blame)
-        moves = [Variation(f"{name} = {value}", 0, name, value=value) for value in values or ()]
-        fifths = [Variation(f"{name} {d:+.0%}", 0, name, 1 + d) for d in (-_FIFTH, _FIFTH)]
-        yield from (move for move in moves or fifths if _changes(move, using))
+        yield from (move for move in _moves(name, values) if _changes(move, using))
+
+
+def setting_labels(seed: int, tuned: Mapping[str, list[Any] | None]) -> set[str]:
+    """The labels that `variations` could give, found without trying the moves."""
+    moves = (move for name, values in tuned.items() for move in _moves(name, values))
+    return {move.label for move in (*_seeds(seed), *moves)}
+
+
+def _seeds(seed: int) -> list[Variation]:
+    return [Variation(f"seed {seed + step}", step) for step in range(1, OTHER_SEEDS + 1)]
+
+
+def _moves(name: str, values: list[Any] | None) -> list[Variation]:
+    if values:
+        return [Variation(f"{name} = {value}", 0, name, value=value) for value in values]
+    return [Variation(f"{name} {d:+.0%}", 0, name, 1 + d) for d in (-_FIFTH, _FIFTH)]
 
 
 def narrowed(experiment: Experiment, choices: Sequence[Mapping[str, Any]]) -> Experiment:
@@ -73,6 +91,11 @@ def narrowed(experiment: Experiment, choices: Sequence[Mapping[str, Any]]) -> Ex
         costs=[experiment.costs[place] for place in places],
         unused=[experiment.unused[place] for place in places],
     )
+
+
+@cache
+def _alone(parameters: type[Settings], name: str) -> type[Settings]:
+    return parameters.only(name)
 
 
 def _uses(experiment: Experiment, name: str) -> bool:

@@ -8,6 +8,7 @@ from timingnets.core.files import replacing, write_text
 from timingnets.jobs.battery_rows import battery_files, battery_rows
 from timingnets.jobs.keys import Key
 from timingnets.jobs.verdict_files import read_json, read_verdicts
+from timingnets.plan.kept_rows import standing
 from timingnets.plan.receipts import GALLERY_FILES, GALLERY_LIST
 from timingnets.plan.robustness import current_rows
 from timingnets.report.claims import claim_rows, claims_table
@@ -18,14 +19,16 @@ from timingnets.report.paper import paper_files
 
 def run(key: Key) -> None:
     task, results = key.task, key.results
-    nearby = {
+    details, verdicts = key.details(), read_verdicts(results, task["verdicts"])
+    nearby = standing(details.pop("kept"), {name: own["own"] for name, own in verdicts.items()})
+    nearby |= {
         name: rows
         for study, identities in task["robustness"].items()
         for name, rows in current_rows(results, study, identities).items()
     }
-    claims = claim_rows(task, read_verdicts(results, task["verdicts"]), nearby)
+    claims = claim_rows(task, verdicts, nearby)
     records = {name: read_json(results / "figures" / f"{name}.json") for name in task["made_by"]}
-    contents = Contents(task | key.details(), claims, records)
+    contents = Contents(task | details, claims, records)
     battery = battery_rows(key)
     files = {
         "claims.csv": claims_table(claims),

@@ -11,6 +11,7 @@ from timingnets.config.loading import Config
 from timingnets.config.reading import as_list
 from timingnets.core import sources
 from timingnets.plan.job import Job
+from timingnets.plan.kept_rows import kept_digest, still_asked
 from timingnets.plan.methods import methods_of
 from timingnets.protocols import about
 from timingnets.version import __version__
@@ -25,6 +26,7 @@ def gallery_job(config: Config, task: dict[str, Any]) -> Job:
     texts = {
         "templates": _digest([*sorted(TEMPLATES.glob("[!.]*")), references.FILE]),
         "manual": _digest(sources.workflow_root() / name for name in manual_files()),
+        "kept_rows": kept_digest(config),
         "version": __version__,
         "seed": config.seed,
         "docstrings": _summaries(config, task["experiments"]),
@@ -79,5 +81,6 @@ def _details(config: Config, experiments: list[str]) -> dict[str, Any]:
     }
     return {
         "written": written,
+        "kept": {k: v for study in config.studies for k, v in still_asked(config, study).items()},
         "methods": {name: methods_of(config, name) for name in experiments},
     }

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from timingnets.config.loading import Config
 from timingnets.errors import InputError, unknown
+from timingnets.plan.kept_rows import standing, still_asked
 from timingnets.plan.outline import outline
 from timingnets.report.claims import Row, agreement, deciding_text
-from timingnets.report.pinned import kept_nearby, read_pins
+from timingnets.report.pinned import read_pins
 from timingnets.report.tables import markdown_table
 
 _PLACE = re.compile(r"(<!-- results: (.+?) -->).*?(<!-- end -->)", re.S)
@@ -27,9 +28,10 @@ def quoting_pages(config: Config) -> dict[Path, str]:
     described = outline(config)
     pins = {name: pin for study in config.studies for name, pin in read_pins(study).items()}
     claims = {c["id"]: c | pins[c["id"]] for c in described["claims"] if c["id"] in pins}
-    nearby = {name: own for study in config.studies for name, own in kept_nearby(study).items()}
+    asked = {k: v for study in config.studies for k, v in still_asked(config, study).items()}
+    nearby = standing(asked, pins)
     for name, claim in claims.items():
-        claim["holds_nearby"] = agreement(claim["verdict"], nearby.get(name, ()))
+        claim["holds_nearby"] = agreement(claim["verdict"], nearby.get(name, {}).values())
     studies = {study["name"]: study for study in described["studies"]}
 
     def fill(place: re.Match[str]) -> str:
