@@ -40,7 +40,7 @@ def judge(
     if claim_id in merged.sections["claims"]:
         blame = merged.blame("claims", claim_id)
         entry = validated(ClaimSettings, merged.sections["claims"][claim_id], blame)
-        claim = bind(claim_id, entry, blame)
+        claim = bind(claim_id, entry, blame, has_axis=lambda experiment, axis: True)
         test, reads, options = claim.test or claim_id, claim.reads, claim.options | options
     elif claim_id in registry.names("claim"):
         roles = registry.find("claim", claim_id).declaration.roles

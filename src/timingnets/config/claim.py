@@ -1,6 +1,6 @@
 """A claim in YAML: a statement, where it comes from, and the experiments that its test reads."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
@@ -13,6 +13,7 @@ from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError, Settings
 
 _ONLY_ROLE = ""
+HasAxis = Callable[[str, str], bool]  # from an experiment's name and an axis's
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,9 @@ class ClaimSettings(Settings):
     )
     test: str | None = Field(None, description="The function that measures it; by default its id")
     reads: Reads = Field(description="An experiment, or one for each of the test's roles")
+    over: dict[str, list[Any] | dict[str, dict[str, Any] | None]] = Field(
+        {}, description="An axis and its values; each gets a verdict, and may have keys of its own"
+    )
     options: dict[str, Any] = Field({}, description="The test's keyword arguments")
     control: Control | None = Field(None, description="Runs that the claim must reject")
     figure: str | None = Field(None, description="The figure that shows it")
@@ -103,8 +107,11 @@ def experiments_of(reads: Mapping[str, Reading]) -> list[str]:
     return sorted({reading.experiment for reading in reads.values()})
 
 
-def bind(name: str, claim: ClaimSettings, blame: Blame) -> ClaimSettings:
-    """`claim` checked against its test, with every role named, in the test's order."""
+def bind(name: str, claim: ClaimSettings, blame: Blame, has_axis: HasAxis) -> ClaimSettings:
+    """`claim` checked against its test, with every role named, in the test's order.
+
+    Its value of the axis under `over` is kept in each experiment that has that axis.
+    """
     try:
         test: ClaimTest = registry.find("claim", claim.test or name).declaration
     except InputError as error:
@@ -113,9 +120,19 @@ def bind(name: str, claim: ClaimSettings, blame: Blame) -> ClaimSettings:
         raise blame(("options", option), unknown("option", option, test.options))
     for option in set(test.required) - claim.options.keys():
         raise blame(("options", option), "is missing")
-    reads = _fill(test.roles, claim.reads, {}, ("reads",), blame)
+
+    def narrowed(reading: Reading) -> Reading:
+        ranged = {axis: next(iter(values)) for axis, values in claim.over.items()}
+        kept = {axis: value for axis, value in ranged.items() if has_axis(reading.experiment, axis)}
+        return reading.model_copy(update={"at": kept | reading.at})
+
+    def filled(given: Reads, defaults: Reads, *keys: str) -> Reads:
+        given = {role: narrowed(reading) for role, reading in given.items()}
+        return _fill(test.roles, given, defaults, keys, blame)
+
+    reads = filled(claim.reads, {}, "reads")
     control = claim.control and claim.control.model_copy(
-        update={"reads": _fill(test.roles, claim.control.reads, reads, ("control", "reads"), blame)}
+        update={"reads": filled(claim.control.reads, reads, "control", "reads")}
     )
     if control and control.reads == reads:
         raise blame(("control", "reads"), "are the claim's own runs; a control needs others")

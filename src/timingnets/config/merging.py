@@ -6,6 +6,7 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
+from timingnets.config.ranging import ValueClaim, at_each_value
 from timingnets.config.reading import Keys, Layer, as_list
 from timingnets.config.regridding import following
 from timingnets.config.schema import Blame, includes
@@ -49,6 +50,7 @@ class Merged:
         self.defined_in: dict[Keys, Layer] = {}  # the last layer to give each entry whole
         self.as_claimed: dict[str, Merged] = {}  # the config as it stood when each claim was made
         self.as_captioned: dict[str, Merged] = {}  # and when each figure got its caption
+        self.value_claims: dict[str, ValueClaim] = {}  # those that a claim's `over` made
         self.notes: list[str] = []
         self._quick_edits: dict[Keys, tuple[Layer, Any]] = {}
         for layer in layers:
@@ -59,13 +61,14 @@ class Merged:
                 self._shrink()
 
     def layer_of(self, keys: Keys) -> Layer:
+        keys = self._as_written(keys)
         return max(reversed(self.layers), key=lambda layer: layer.depth_of(keys))
 
     def folder_of(self, keys: Keys) -> Path:
         return self.layer_of(keys).folder
 
     def error(self, keys: Keys, cause: str) -> InputError:
-        return self.layer_of(keys).error(keys, cause)
+        return self.layer_of(keys).error(self._as_written(keys), cause)
 
     def blame(self, *entry: str) -> Blame:
         """For errors at keys that start within an entry."""
@@ -80,6 +83,18 @@ class Merged:
         """Remove an entry, and all that needs it, with a note that says so."""
         gone = self._remove(Layer("", {}), {(section, name)})
         self.notes.append(f"{_listed({(section, name), *gone})} left out: {reason}")
+
+    def _as_written(self, keys: Keys) -> Keys:
+        """A key of one value's claim is in a later edit, under that value, or else is shared."""
+        if len(keys) < 2 or keys[0] != "claims" or keys[1] not in self.value_claims:
+            return keys
+        made, within = self.value_claims[keys[1]], keys[2:]
+        written = self.layers.index(self.defined_in[keys[:2]])
+        if any(layer.depth_of(keys) > 2 for layer in self.layers[written + 1 :]):
+            return keys
+        own = (*made.own_keys, *within)
+        is_own = self.layers[written].depth_of(own) > len(made.own_keys)
+        return own if is_own else (*made.shared_keys, *within)
 
     def _apply(self, layer: Layer) -> None:
         removed: set[Keys] = set()
@@ -96,6 +111,8 @@ class Merged:
                     if entry is None and section != "models":
                         self._check_known(layer, section, name)
                         removed.add((section, name))
+                    elif section == "claims" and "over" in _mapping(layer, (section, name), entry):
+                        self._range(layer, name, entry)
                     else:
                         self._update(layer, section, name, _mapping(layer, (section, name), entry))
             elif section not in FILE_KEYS:
@@ -134,6 +151,14 @@ class Merged:
             cause = unknown(section.removesuffix("s"), name, self.sections[section])
             raise layer.error((section, name), f"null removes an entry, but this is an {cause}")
 
+    def _range(self, layer: Layer, name: str, entry: dict[str, Any]) -> None:
+        if missing := _WHOLE["claims"][0] - entry.keys():
+            cause = "is missing; a claim with `over` is written whole"
+            raise layer.error(("claims", name, min(missing)), cause)
+        for made in at_each_value(layer, name, entry):
+            self._update(layer, "claims", made.name, made.entry)
+            self.value_claims[made.name] = made
+
     def _update(self, layer: Layer, section: str, name: str, entry: dict[str, Any]) -> None:
         keys, old = (section, name), self.sections[section].get(name, {})
         if not old or any(entry.keys() >= needed for needed in _WHOLE.get(section, ())):
@@ -141,6 +166,7 @@ class Merged:
             self._quick_edits.pop(keys, None)
             if section == "claims":
                 self.as_claimed.pop(name, None)
+                self.value_claims.pop(name, None)
         elif any(key in entry and key in old and entry[key] != old[key] for key in _IDENTITY):
             old = {key: old[key] for key in (*_IDENTITY, "experiment") if key in old}
             self._quick_edits.pop(keys, None)

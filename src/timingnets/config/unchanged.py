@@ -29,9 +29,12 @@ class Standing:
 
     def claim(self, name: str, blame: Blame) -> Claim:
         entry = self._merged.sections["claims"][name]
-        settings = bind(name, validated(ClaimSettings, entry, blame), blame)
+        written = validated(ClaimSettings, entry, blame)
+        settings = bind(name, written, blame, self._has_axis)
         then = self._merged.as_claimed.get(name, self._merged)
         change = self._check(settings.reads, then, ("reads",), blame)
+        if not change:
+            self._check_range(written, blame)
         if not settings.control:
             return Claim(settings, change)
         keys = ("control", "reads")
@@ -45,6 +48,23 @@ class Standing:
             return "; ".join(filter(None, (self._change(then, drawn) for drawn in known)))
         except InputError:  # they needed the later file to be whole, so nothing came before
             return ""
+
+    def _has_axis(self, experiment: str, axis: str) -> bool:
+        return experiment in self._experiments and axis in self._experiments[experiment].axes
+
+    def _check_range(self, claim: ClaimSettings, blame: Blame) -> None:
+        """Values that all read the same runs would give one verdict under several names."""
+        for axis, values in claim.over.items():
+            if isinstance(values, dict) and any("reads" in (own or {}) for own in values.values()):
+                continue
+            free = {
+                name
+                for reading in claim.reads.values()
+                for name in self._experiments[reading.experiment].axes.keys() - reading.at.keys()
+            }
+            if axis not in free:
+                cause = f"{unknown('axis', axis, sorted(free))} (`at` must leave it out)"
+                raise blame(("over", axis), cause)
 
     def _check(self, reads: dict[str, Reading], then: Merged, keys: Keys, blame: Blame) -> str:
         for name in experiments_of(reads):
