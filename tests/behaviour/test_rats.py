@@ -55,7 +55,7 @@ def test_the_pooled_peak_curve(studies):
 
 
 def test_starts_and_stops(studies):
-    summary = summarise(studies["peak"])
+    summary = summarise(studies["peak"], starts_and_stops="around_interval")
     assert summary.trials.sum() == 571
     median = summary.median()
     assert (median.start, median.stop) == pytest.approx((43, 99), abs=0.5)

@@ -22,7 +22,7 @@ def net(protocol, replicates=16, **given):
         (
             "variation_scales",
             "single_trials",
-            {"nodes": "leaky", "grid": {"interval": [20, 60, 120]}, "replicates": 96},
+            {"nodes": "leaky", "grid": {"interval": [20, 60, 120]}, "replicates": 192},
             {"frozen_layer": "both", "trials": 100, "replicates": 48},
         ),
     ],

@@ -176,5 +176,6 @@ def test_bisection_and_switches_are_drawn():
         0,
         1,
     ]
-    assert draw("measures", {}, [switches]).table.value[0] == pytest.approx(2.4)
+    table = draw("measures", {}, [switches]).table.set_index("measure")
+    assert table.value["switch_time"] == pytest.approx(2.4)
     assert draw("blocks", {}, [switches]).table.query("measure == 'switch_time'").value.count() == 1

@@ -46,12 +46,13 @@ def test_a_sparse_trial_has_no_run():
     np.testing.assert_array_equal(starts_stops(counts, "time").stop, [np.nan, 4])
 
 
-def test_statistics_keep_only_runs_that_span_the_interval():
+def test_statistics_keep_every_run_unless_told_to_keep_those_around_the_interval():
     start = xr.DataArray([30.0, 40, 55, 70, np.nan], dims="trial")
     stop = xr.DataArray([80.0, 100, 95, 120, np.nan], dims="trial")
     runs = xr.Dataset(
         {"start": start, "stop": stop, "middle": (start + stop) / 2, "spread": stop - start}
     )
+    assert run_statistics(runs, "trial").start == pytest.approx(195 / 4)
     found = run_statistics(runs, "trial", 60)
     assert found.trials == 3
     assert found.start == pytest.approx(125 / 3)

@@ -18,6 +18,8 @@ def options_of_frame(frame: Any, given: dict[str, Any]) -> dict[str, Any]:
     own = {key: key for key in ("group", "condition") if key in frame.columns}
     if "trial_type" not in frame.columns and {"long", "side"} & set(frame.columns):
         own["task"] = "bisection" if "long" in frame.columns else "switch"
+    if measuring := frame.attrs.get("measuring"):
+        own["measuring"] = measuring
     return own | given
 
 

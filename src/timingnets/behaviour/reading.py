@@ -21,6 +21,7 @@ from timingnets.behaviour.choosing import labelled
 from timingnets.behaviour.form import Notes, as_rows
 from timingnets.behaviour.frames import is_frame, options_of_frame, saved
 from timingnets.behaviour.layouts import several
+from timingnets.behaviour.measuring import as_input_error
 from timingnets.behaviour.patterns import files_of
 from timingnets.behaviour.source import Reading
 from timingnets.core.cycle_collector import collection_paused
@@ -82,15 +83,10 @@ def _nested(options: dict[str, Any], key: str) -> dict[str, Any]:
 
 
 def _checked(options: dict[str, Any]) -> Reading:
-    """A fault is named by its keyword argument, as it was before `_nested`."""
     try:
         return Reading.model_validate(options)
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = fault.get("ctx", {}).get("error", fault["msg"])
-        keys = [*map(str, fault["loc"]), *filter(None, [getattr(cause, "key", None)])]
-        place = ".".join(keys).removeprefix("medpc.").removeprefix("events.")
-        raise InputError(f"{place or 'options'}: {cause}") from None
+        raise as_input_error(error) from None
 
 
 @collection_paused()
@@ -126,4 +122,5 @@ def read(paths: Sequence[Path], options: Reading) -> pd.DataFrame:
     for name, listed in ("group", options.group), ("condition", options.condition):
         if isinstance(listed, dict):  # figures keep the user's order
             rows[name] = rows[name].cat.set_categories(list(listed))
+    rows.attrs["measuring"] = options.measuring.model_dump(exclude_defaults=True)
     return rows

@@ -25,6 +25,7 @@ from timingnets.behaviour.layouts import (
     as_word,
     several,
 )
+from timingnets.behaviour.measuring import Measuring
 from timingnets.behaviour.patterns import fields_in, fields_of, files_of, name_for
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Count, InputFile, KeyedError, Settings
@@ -155,6 +156,7 @@ class Reading(Settings):
     ) = Field(
         default=None, description="The column or header that names it, or each condition's sessions"
     )
+    measuring: Measuring = Field(default=Measuring(), description="How the measures are taken")
     food_trial_lengths: tuple[Positive, Positive] = Field(
         default=(0.8, 1.8),
         description="Where the 10th percentile of food trials must end, in intervals",

@@ -1,65 +1,105 @@
 """Each subject's curves and measures."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from timingnets.behaviour.choices import bisection_summary, switch_times
+from timingnets.behaviour.choices import bisection_summary, switch_summary, switch_times
 from timingnets.behaviour.form import by_trial
-from timingnets.behaviour.rates import break_points, relative_rate, single_trials
+from timingnets.behaviour.measuring import Measuring, measuring_of
+from timingnets.behaviour.rates import (
+    binned_rate,
+    break_points,
+    measured,
+    overall_measures,
+    relative_rate,
+    single_trials,
+)
 from timingnets.errors import InputError
 from timingnets.measures.comparison import (
     SERIES,
     SINGLE_TRIAL_MEASURES,
     measure_table,
-    peak_measures,
 )
-from timingnets.measures.gaussian_ramp import HALF_HEIGHT_WIDTH
+from timingnets.measures.curves import half_height_times, peak_time
+from timingnets.measures.gaussian_ramp import HALF_HEIGHT_WIDTH, gaussian_ramp
 from timingnets.measures.starts_stops import run_statistics
 
 COUNTS = {"probe": "probes", "food": "food_trials"}
 PARTS = 8
+_REASONS = ("short", "sparse", "flat", "mistimed")
 
 
-def summarise(trials: pd.DataFrame) -> xr.Dataset:
+def summarise(trials: pd.DataFrame, **measuring: Any) -> xr.Dataset:
     """Curves and measures over `subject` and `interval_s`, with times in seconds.
 
-    - `rate`: responses per minute in twelfths of the interval, along `relative_time`
+    - `rate`: responses per minute in twelfths of the interval, along `relative_time`; and
+      `binned_rate`, if you choose other bins
     - `probes` and `food_trials`: how many there are
-    - with probes, `peak_time` and `width` from a Gaussian plus a ramp, and its `cv`
+    - `mean_rate`, `interval_rate`, `quarter_life` and `curvature`
+    - with probes, `peak_time`, `width`, `peak_rate` and `cv`
     - with probes, the statistics of `measures.starts_stops.run_statistics`
-    - with food trials, `break_point`; in a switch task, `switch_time` and nothing else
-    - for each mean over trials, its `_sd`, and its coefficient of variation `_cv`
+    - with food trials, `break_point`
+    - for each mean over trials, its `_sd`, its coefficient of variation `_cv`, and how many trials
+      it left out for each reason, such as `sparse_probes`
 
     Bisection gives `long_choices` and `choices` over `subject` and `duration_s`, and each subject's
-    `bisection_point`, `difference_limen` and `weber_fraction`. Conditions are pooled here;
-    `tidy_measures` keeps them apart.
+    `bisection_point`, `difference_limen` and `weber_fraction`. A switch task gives `switch_time`,
+    `switch_point` and the last two. Conditions are pooled here; `tidy_measures` keeps them apart.
 
     Args:
         trials: What a reader gives, or some of its trials.
+        measuring: The keys under a dataset's `measuring`, such as `peak_from="curve"`.
     """
     if trials.empty:
         raise InputError("there are no trials to measure")
+    how = measuring_of(trials, measuring)
+    trials = measured(trials, how)
     if "trial_type" in trials:
-        summary = _peak_summary(trials)
+        summary = _peak_summary(trials, how)
     elif "side" in trials:
-        summary = _over_trials(switch_times(trials), "switch_time")
+        switches = switch_times(trials)
+        summary = _over_trials(switches, "switch_time")
+        summary = summary.assign(switch_summary(switches, how).data_vars)
     else:
-        summary = bisection_summary(trials)
+        summary = bisection_summary(trials, how)
     if "group" in trials:
         groups = trials.groupby("subject", observed=True)["group"].first().rename(str)
         summary.coords["group"] = "subject", groups[summary["subject"].values].to_numpy(str)
     return summary.assign_attrs({key: trials.attrs.get(key, {}) for key in ("left_out", "unusual")})
 
 
-def _peak_summary(trials: pd.DataFrame) -> xr.Dataset:
-    summary = curves_and_trials(trials)
-    if not summary["probes"].any():
-        return summary
-    summary = summary.assign(peak_measures(summary["rate"]))
-    return summary.assign(cv=summary["width"] / HALF_HEIGHT_WIDTH / summary["peak_time"])
+def _peak_summary(trials: pd.DataFrame, how: Measuring) -> xr.Dataset:
+    summary = curves_and_trials(trials, how).assign(overall_measures(trials, how).data_vars)
+    if how.bin_s or how.bins_per_interval:
+        rate = summary["binned_rate"] = binned_rate(trials, how)
+    else:
+        rate = summary["rate"]
+    return summary.assign(peaks_of(rate, how).data_vars) if summary["probes"].any() else summary
+
+
+def peaks_of(rate: xr.DataArray, how: Measuring) -> xr.Dataset:
+    """The measures of curves that go on past their interval, along `bin` or `relative_time`."""
+    if "relative_time" in rate.dims:
+        rate = rate.assign_coords(time_s=rate["interval_s"] * rate["relative_time"])
+        rate = rate.drop_vars("relative_time").rename(relative_time="bin")
+    found = []
+    for interval in rate["interval_s"].values:
+        curve = rate.sel(interval_s=interval).swap_dims(bin="time_s").reset_coords(drop=True)
+        curve = curve.where(curve.where(curve["time_s"] > interval).count("time_s") > 0)
+        if how.peak_from == "fit":
+            fit = gaussian_ramp(curve, "time_s")
+            time, width = fit["peak_time"], fit["width"]
+            height = fit["height"] + fit["level"] + fit["slope"] * time
+        else:
+            rise, fall = half_height_times(curve, "time_s")
+            time, width, height = peak_time(curve, "time_s"), fall - rise, curve.max("time_s")
+        cv = width / HALF_HEIGHT_WIDTH / time
+        found.append(xr.Dataset({"peak_time": time, "width": width, "peak_rate": height, "cv": cv}))
+    return xr.concat(found, rate.indexes["interval_s"]).transpose(..., "interval_s")
 
 
 def in_parts(trials: pd.DataFrame, like: xr.Dataset) -> xr.Dataset:
@@ -72,7 +112,8 @@ def in_parts(trials: pd.DataFrame, like: xr.Dataset) -> xr.Dataset:
     subjects = pd.Index(like["subject"].values).get_indexer(firsts["subject"].astype(str))
     names = pd.Index(range(PARTS * like.sizes["subject"])).astype(str)
     cells = pd.Categorical.from_codes(subjects * PARTS + alike.cumcount() % PARTS, names)
-    found = curves_and_trials(trials.assign(subject=cells.take(position)))
+    how = measuring_of(trials, {})
+    found = curves_and_trials(measured(trials, how).assign(subject=cells.take(position)), how)
     found = found.reindex(subject=names, relative_time=like["relative_time"])
     measures = measure_table(found).sel(measure=list(SINGLE_TRIAL_MEASURES))
 
@@ -84,26 +125,39 @@ def in_parts(trials: pd.DataFrame, like: xr.Dataset) -> xr.Dataset:
     return xr.Dataset(variables, {**like["rate"].indexes, "measure": measures["measure"]})
 
 
-def curves_and_trials(trials: pd.DataFrame) -> xr.Dataset:
+def curves_and_trials(trials: pd.DataFrame, how: Measuring | None = None) -> xr.Dataset:
     """A summary without the measures that are fitted to its curves."""
-    rate = relative_rate(trials)
+    rate, how = relative_rate(trials), how or measuring_of(trials, {})
     summary = xr.Dataset({"rate": rate})
     firsts = by_trial(trials)[0].astype({"subject": str})
     for kind, name in COUNTS.items():
         counts = (firsts["trial_type"] == kind).groupby([firsts[dim] for dim in SERIES]).sum()
         summary[name] = counts.to_xarray().fillna(0).astype(int)
     if summary["food_trials"].any():
-        summary = summary.assign(_over_trials(break_points(trials), "break_point").data_vars)
+        points = break_points(trials)
+        summary = summary.assign(_over_trials(points, "break_point").data_vars)
+        summary = summary.assign(_left_out(points, "food_trials", _REASONS[:3], summary))
     if not summary["probes"].any():
         return summary
-    runs = single_trials(trials).astype({"subject": str}).drop(columns=["session", "trial"])
+    runs = single_trials(trials, **how.model_dump()).astype({"subject": str})
+    reasons = _REASONS if how.starts_and_stops == "around_interval" else _REASONS[:3]
+    summary = summary.assign(_left_out(runs, "probes", reasons, summary))
+    runs = runs.drop(columns=["session", "trial", "left_out"])
     runs["probe"] = runs.groupby(list(SERIES)).cumcount()
     padded = runs.set_index([*SERIES, "probe"]).to_xarray()
-    statistics = run_statistics(padded, "probe", padded["interval_s"])
+    statistics = run_statistics(padded, "probe")
     summary = summary.assign(statistics.data_vars)
     for name in "start", "stop", "middle", "spread":
         summary[f"{name}_cv"] = summary[f"{name}_sd"] / summary[name]
     return summary
+
+
+def _left_out(
+    table: pd.DataFrame, kind: str, reasons: tuple[str, ...], like: xr.Dataset
+) -> dict[Hashable, xr.DataArray]:
+    flags = pd.DataFrame({f"{why}_{kind}": table["left_out"] == why for why in reasons})
+    counts = flags.groupby([table["subject"].astype(str), table["interval_s"]]).sum().to_xarray()
+    return dict(counts.reindex({dim: like[dim] for dim in SERIES}).fillna(0).astype(int).data_vars)
 
 
 def _over_trials(table: pd.DataFrame, name: str) -> xr.Dataset:

@@ -11,7 +11,7 @@ from timingnets.behaviour.summary import summarise
 from timingnets.errors import InputError
 
 _COUNTS = ("trials", "probes", "choices")
-_RATIOS = ("cv", "correlation", "fraction")
+_RATIOS = ("cv", "correlation", "fraction", "curvature", "lapse_rate")
 
 
 def tidy_measures(trials: pd.DataFrame, sessions_per_block: int | None = None) -> pd.DataFrame:
@@ -52,13 +52,14 @@ def long_table(summary: xr.Dataset) -> pd.DataFrame:
     if "choices" in summary:
         summary = summary.assign(choices=summary["choices"].sum("duration_s"))
         summary = summary.drop_dims("duration_s").expand_dims(interval_s=[np.nan])
-    wide = summary.drop_dims(["relative_time", "part", "measure"], errors="ignore").to_dataframe(
-        ["subject", "interval_s"]
-    )
+    wide = summary.drop_dims(
+        ["relative_time", "bin", "part", "measure"], errors="ignore"
+    ).to_dataframe(["subject", "interval_s"])
     wide = wide[wide.fillna(0).any(axis=1) | ("switch_time" in wide and wide.notna().any(axis=1))]
     table = wide.melt(var_name="measure", ignore_index=False).reset_index()
     return table.assign(unit=table["measure"].map(unit_of))
 
 
 def unit_of(measure: str) -> str:
-    return "trials" if measure.endswith(_COUNTS) else "1" if measure.endswith(_RATIOS) else "s"
+    units = {"trials": _COUNTS, "1": _RATIOS, "1/min": ("rate",)}
+    return next((unit for unit, ends in units.items() if measure.endswith(ends)), "s")

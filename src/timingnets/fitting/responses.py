@@ -82,5 +82,5 @@ def _measured(runs: Sequence[Responses], probed: bool) -> dict[str, Floats]:
         return {"break_point": mean, "break_point_sd": sd}
     cuts = starts_stops_at_responses(times, counts, durations)
     table = xr.Dataset({name: (("run", "trial"), padded(cut.values)) for name, cut in cuts.items()})
-    statistics = run_statistics(table, "trial", xr.DataArray(interval, dims="run"))
+    statistics = run_statistics(table, "trial")
     return {str(name): values.values for name, values in statistics.items()}

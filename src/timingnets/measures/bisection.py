@@ -1,54 +1,29 @@
-"""Measures of temporal bisection, from the share of "long" choices at each duration.
+"""Measures of temporal bisection, from a logistic fitted to the shares of "long" choices.
 
-The shares are first made to rise with duration, by isotonic regression, so that a noisy curve
-crosses each level once. Crossings are then interpolated linearly.
+Each duration weighs the same here. `psychometric.fit_choices` takes the numbers of trials too.
 """
 
-import numpy as np
 import xarray as xr
 
-from timingnets.numerics.arrays import Floats
+from timingnets.measures.psychometric import fit_choices
 
 
 def bisection_point(long_choices: xr.DataArray, dim: str = "duration") -> xr.DataArray:
-    """The duration that is called long half of the time; NaN if the shares do not cross a half.
+    """The duration that is called long half of the time; NaN if the shares do not rise.
 
-    >>> shares = xr.DataArray([0, 0.25, 0.5, 0.75, 1], {"duration": [4, 6, 8, 10, 12]})
-    >>> float(bisection_point(shares)), float(weber_fraction(shares))
+    >>> shares = xr.DataArray([0.1, 0.25, 0.5, 0.75, 0.9], {"duration": [4, 6, 8, 10, 12]})
+    >>> round(float(bisection_point(shares)), 3), round(float(weber_fraction(shares)), 3)
     (8.0, 0.25)
     """
-    return _crossing(long_choices, dim, 0.5)
+    return fit_choices(long_choices, dim)["point"]
 
 
 def difference_limen(long_choices: xr.DataArray, dim: str = "duration") -> xr.DataArray:
     """Half the distance between the durations called long a quarter and three quarters of times."""
-    return (_crossing(long_choices, dim, 0.75) - _crossing(long_choices, dim, 0.25)) / 2
+    return fit_choices(long_choices, dim)["limen"]
 
 
 def weber_fraction(long_choices: xr.DataArray, dim: str = "duration") -> xr.DataArray:
     """The difference limen over the bisection point."""
-    return difference_limen(long_choices, dim) / bisection_point(long_choices, dim)
-
-
-def _crossing(shares: xr.DataArray, dim: str, level: float) -> xr.DataArray:
-    from scipy.optimize import isotonic_regression  # slow to import
-
-    shares = shares.sortby(dim)
-    durations = shares[dim].values.astype(float)
-
-    def one(values: Floats) -> float:
-        known = ~np.isnan(values)
-        if known.sum() < 2:
-            return np.nan
-        times, rising = durations[known], isotonic_regression(values[known]).x.round(12)
-        if rising[0] == rising[-1] or not rising[0] <= level <= rising[-1]:
-            return np.nan
-        if (on_level := rising == level).any():
-            return float(times[on_level][[0, -1]].mean())
-        after = int(np.searchsorted(rising, level))
-        return float(np.interp(level, rising[after - 1 : after + 1], times[after - 1 : after + 1]))
-
-    crossed: xr.DataArray = xr.apply_ufunc(
-        one, shares, input_core_dims=[[dim]], vectorize=True, keep_attrs=False
-    )
-    return crossed
+    fit = fit_choices(long_choices, dim)
+    return fit["limen"] / fit["point"]

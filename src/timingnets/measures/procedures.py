@@ -49,7 +49,7 @@ def peak_shift(mean: xr.Dataset) -> xr.DataArray:
 def start_stop_statistics(runs: xr.Dataset) -> xr.Dataset:
     """From the protocol `single_trials`: each run's `run_statistics`, in steps."""
     start, stop = (sound(runs, name).reset_coords(drop=True) for name in ("start", "stop"))
-    return run_statistics(runs_between(start, stop).compute(), "probe", runs["interval"])
+    return run_statistics(runs_between(start, stop).compute(), "probe")
 
 
 def summed_input_weight(runs: xr.Dataset) -> xr.DataArray:

@@ -39,14 +39,16 @@ def starts_stops(counts: xr.DataArray, dim: str, least: int = LEAST_RESPONSES) -
     return runs_between(start, stop.where(cuts[1] < counts.count(dim)))
 
 
-def starts_stops_at_responses(times: Floats, counts: Integers, durations: Floats) -> xr.Dataset:
+def starts_stops_at_responses(
+    times: Floats, counts: Integers, durations: Floats, least: int = LEAST_RESPONSES
+) -> xr.Dataset:
     """`starts_stops` with no bins: a run starts and stops at a response.
 
     `times` lists each trial's responses in order, one trial after another, and `counts` says how
     many each has. The result's dimension is `trial`.
     """
     cuts = np.full((2, len(counts)), np.nan)
-    for trials, own, excess in excess_responses(times, counts, durations, LEAST_RESPONSES):
+    for trials, own, excess in excess_responses(times, counts, durations, least):
         cuts[:, trials] = np.take_along_axis(own, np.column_stack(_greatest_rise(excess)), 1).T
     cuts[:, cuts[0] >= cuts[1]] = np.nan
     return runs_between(*(xr.DataArray(cut, dims="trial") for cut in cuts))
@@ -68,13 +70,18 @@ def excess_responses(
         yield trials, own, (np.arange(count) - own * count / durations[trials, None]).round(9)
 
 
-def run_statistics(runs: xr.Dataset, dim: str, interval: xr.DataArray | float) -> xr.Dataset:
+def run_statistics(
+    runs: xr.Dataset, dim: str, interval: xr.DataArray | float | None = None
+) -> xr.Dataset:
     """Means, standard deviations and correlations of `starts_stops` over the trials on `dim`.
 
-    As is usual, only trials that start before `interval` and stop after it count; `trials` says
-    how many do. Variables are named as `start`, `start_sd` and `start_stop_correlation` are.
+    `trials` says how many have a start and a stop. Variables are named as `start`, `start_sd` and
+    `start_stop_correlation` are. Given an `interval`, only trials that start before it and stop
+    after it count, as in many papers; but that hides much of any shift in timing.
     """
-    kept = runs.where((runs["start"] < interval) & (runs["stop"] > interval))
+    kept = runs.where(runs["spread"].notnull())
+    if interval is not None:
+        kept = kept.where((runs["start"] < interval) & (runs["stop"] > interval))
     count = kept["start"].count(dim)
     means = kept.sum(dim) / count.where(count > 0)
     off, freedom = kept - means, (count - 1).where(count > 1)

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from timingnets.behaviour.layouts import EventTable, MedPC
+from timingnets.behaviour.measuring import Measuring
 from timingnets.behaviour.source import DataSource, Selection
 from timingnets.config.claim import ClaimSettings, Control, Reading
 from timingnets.config.figure import FigureSettings
@@ -49,6 +50,7 @@ def _page() -> str:
         tables.keys("A dataset's medpc", MedPC),
         tables.keys("A dataset's events", EventTable),
         tables.keys("A dataset's select", Selection),
+        tables.keys("A dataset's measuring", Measuring),
         tables.keys("A claim", ClaimSettings),
         tables.keys("A claim's runs, under reads", Reading),
         tables.keys("A claim's control", Control),

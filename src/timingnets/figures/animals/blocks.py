@@ -21,7 +21,7 @@ from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, shade
 from timingnets.figures.words import with_units
 
-_OVER_BLOCKS = ("peak_time", "width", "start", "stop", "cv", "break_point", *USUAL[-4:])
+_OVER_BLOCKS = ("peak_time", "width", "start", "stop", "cv", "break_point", *USUAL[-5:])
 
 
 @figure_kind("animals.blocks", Blocks)

@@ -127,7 +127,7 @@ def _assumed(animals: Animals) -> str:
 
 
 def _with_curve(summary: xr.Dataset) -> xr.Dataset:
-    data = summary.reset_coords(drop=True).drop_dims(["part", "measure"], errors="ignore")
+    data = summary.reset_coords(drop=True).drop_dims(["part", "measure", "bin"], errors="ignore")
     if "rate" in data:
         return data.assign(curve=normalised(data["rate"], "relative_time"))
     return data.assign(curve=data["long_choices"]) if "long_choices" in data else data

@@ -6,7 +6,14 @@ from timingnets.behaviour.tidy import unit_of
 from timingnets.errors import InputError, unknown
 from timingnets.measures.comparison import MEASURES
 
-USUAL = (*MEASURES, "bisection_point", "weber_fraction", "switch_time", "switch_time_cv")
+USUAL = (
+    *MEASURES,
+    "bisection_point",
+    "switch_point",
+    "weber_fraction",
+    "switch_time",
+    "switch_time_cv",
+)
 SUPERPOSITION = "superposition"
 # Measures of one kind share a panel.
 PANELS = {
@@ -14,6 +21,7 @@ PANELS = {
     "sd": "S.d. over trials (s)",
     "correlation": "Correlation over trials",
     "ratio": "Ratio",
+    "per_minute": "Responses per minute",
     "count": "Trials",
     SUPERPOSITION: "Superposition error",
 }
@@ -28,7 +36,8 @@ def chosen(given: Sequence[str], usual: Sequence[str], taken: Collection[str]) -
 
 def kind_of(measure: str) -> str:
     ends = (kind for kind in PANELS if measure.rpartition("_")[2] == kind)
-    return next(ends, {"s": "time", "1": "ratio", "trials": "count"}[unit_of(measure)])
+    kinds = {"s": "time", "1": "ratio", "1/min": "per_minute", "trials": "count"}
+    return next(ends, kinds[unit_of(measure)])
 
 
 def words_for(measure: str) -> str:

@@ -151,8 +151,8 @@ def single_trials(request: Request) -> Drawing:
         spread.legend(loc="lower left", ncols=2, columnspacing=1, handlelength=1.2)
     note = (
         "Rasters are the first run's, darker for more responses in a bin. Right: mean of"
-        f" {runs_text(request.runs)} with 95% intervals, from probes that start before"
-        f" the interval and stop after it ({min(shares):.0%} to {max(shares):.0%} of them; the"
+        f" {runs_text(request.runs)} with 95% intervals, from probes that have a"
+        f" start and a stop ({min(shares):.0%} to {max(shares):.0%} of them; the"
         " table has each share). Scalar variation would be level."
     )
     return Drawing(pd.concat(tables), note + diverged_note(request.runs))
