@@ -3,7 +3,7 @@ study:
   summary: >-
     Seven classic timers and our nets go through the same 15 phenomena and the same rats' sessions.
     The classic timers are reconstructions, and the extended net was developed on this very battery.
-  result: extended_net_leads_the_battery
+  result: set_transfers_between_labs
   departure: battery_bisection
   tuned: [rate_noise, eligibility, response_gain, response_threshold, end_reward, chance_learning,
           extinction_rate, food_rate, hidden_gain]
@@ -170,7 +170,7 @@ figures:
     caption: >-
       Responses are drawn from each model's output, at one a second at its peak, and each probe's
       start and stop are found as an animal's are. Both standard deviations must grow in proportion
-      to the interval.
+      to the interval, and responding must fall after it.
   battery_fixed_interval_rats_curves:
     kind: battery.curves
     task: fixed_interval_rats
@@ -220,7 +220,8 @@ figures:
     title: Food at 20 or at 160 s
     caption: >-
       One marker announces either, equally often. The curves are of the long trials. Responding must
-      rise near both times, and dip between them.
+      rise near both times, and dip between them. Single trials must do so too, which these means
+      do not show.
   battery_change_curves:
     kind: battery.curves
     task: change
@@ -302,28 +303,6 @@ figures:
       with both datasets.
 
 claims:
-  extended_net_leads_the_battery:
-    says: >-
-      With one set of values, our extended timing net passes at least 13 of a battery's 15
-      phenomena, and more than any of our reconstructions of classic timers. It was developed on
-      this battery.
-    basis: tuned
-    test: leads_the_battery
-    reads: &contest
-      model: &extended {experiment: battery_extended, at: {variant: extended}}
-      rivals: battery_timers
-    control: &unextended
-      name: Learned rates without the additions
-      reads: {model: battery_learned_rates}
-    figure: battery
-  extended_net_builds_in_at_most_three:
-    says: The extended net passes 13 phenomena with at most three of them built into its equations.
-    basis: tuned
-    test: leads_the_battery
-    options: {most_built_in: 3}
-    reads: *contest
-    control: *unextended
-    figure: battery
   extended_net_is_scalar:
     says: The extended net's curves superpose from 6 to 60,000 steps.
     basis: built_in
@@ -382,7 +361,7 @@ claims:
     basis: tuned
     test: shows_phenomenon
     options: {phenomenon: peak_near_interval}
-    reads: *extended
+    reads: &extended {experiment: battery_extended, at: {variant: extended}}
     control:
       name: The plain net, fitted
       reads: battery_timing_net

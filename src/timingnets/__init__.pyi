@@ -8,7 +8,6 @@ from .api.simulation import simulate as simulate
 from .battery.table import battery_table as battery_table
 from .claims.base import Unjudgeable as Unjudgeable
 from .claims.base import claim as claim
-from .claims.checks import Check as Check
 from .config.figure import FigureSettings as FigureSettings
 from .core.declarations import Cost as Cost
 from .core.declarations import Model as Model
@@ -23,6 +22,7 @@ from .figures.drawing import Request as Request
 from .figures.drawing import RequestFor as RequestFor
 from .figures.kinds import figure_kind as figure_kind
 from .fitting.losses import loss as loss
+from .measures.checks import Check as Check
 from .measures.names import measure as measure
 from .measures.uncertainty import bootstrap as bootstrap
 from .measures.uncertainty import exact as exact

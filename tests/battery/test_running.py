@@ -1,10 +1,11 @@
 """Each phenomenon passes one model and fails another. The study does the same at full size."""
 
+import math
 from dataclasses import replace
 
 import pytest
 
-from timingnets import InputError, Offers, battery_table, simulate
+from timingnets import InputError, ModelParameters, Offers, battery_table, model, simulate
 from timingnets.battery.phenomena import PHENOMENA
 from timingnets.models.classic.parameters import SetParameters
 from timingnets.trials.decorators import run_model
@@ -25,7 +26,7 @@ PAIRS = {
     "scalar_spread": (timer("set"), timer("set", **QUIET)),
     "scallop": (extended(), extended(eligibility=0, rate_noise=0)),
     "break_and_run": (extended(), timer("set", **QUIET)),
-    "single_trials": (extended(subjects=16), extended(rate_noise=0)),
+    "single_trials": (extended(), extended(rate_noise=0)),
     "resurgence": (extended(), extended(end_reward=0)),
     "learned_stops": (timer("let"), timer("set")),
     "time_and_rate": (extended(), timer("set")),
@@ -33,20 +34,22 @@ PAIRS = {
     "mixed_intervals": (extended(), extended(food_banks=1)),
     "changed_interval": (extended(), timer("set", memory_size=1000)),
     "bisection": (timer("set", memory_bias=1), timer("set", memory_bias=1.3)),
-    "weber_law": (timer("set"), timer("set", **QUIET)),
+    "weber_law": (timer("diffusion"), timer("set", **QUIET)),
     "context": (extended(), timer("set")),
 }
 
 
 def row_of(phenomenon, model, **given):
-    runs = simulate(model, "battery", phenomena=phenomenon, **{"subjects": 8} | given)
+    runs = simulate(model, "battery", phenomena=phenomenon, **given)
     return battery_table(runs).squeeze()
 
 
 @pytest.mark.parametrize("phenomenon", PHENOMENA)
 def test_a_right_model_passes_and_a_wrong_one_fails(phenomenon):
-    right, wrong = (row_of(phenomenon, **model) for model in PAIRS[phenomenon])
-    assert right.verdict in ("passes", "built_in"), right.missed
+    right, wrong = (row_of(phenomenon, **given) for given in PAIRS[phenomenon])
+    # There are too few rats to settle these two for any model that we have.
+    unsettled = phenomenon in ("scallop", "single_trials")
+    assert right.verdict in (("passes", "built_in"), ("inconclusive",))[unsettled], right.missed
     assert wrong.verdict == "fails" and wrong.missed
 
 
@@ -59,8 +62,44 @@ def test_a_ramp_builds_resurgence_in():
 
 
 def test_a_silent_model_fails_everything():
-    table = battery_table(simulate("let", "battery", subjects=2, learning_rate=0, initial_link=0))
+    table = battery_table(simulate("let", "battery", subjects=8, learning_rate=0, initial_link=0))
     assert table.verdict.tolist() == ["fails"] * 15
+
+
+@model("steady_rate", ModelParameters)
+def steady_rate(p, state, now, random):
+    return 0.5
+
+
+def test_a_constant_fails_everything():
+    table = battery_table(simulate("steady_rate", "battery", subjects=8))
+    assert set(table.verdict) <= {"fails", "not_applicable"}
+
+
+@model("last_food_time", ModelParameters, state={"t": 0, "food": 30, "fed": 0})
+def last_food_time(p, state, now, random):
+    if now.start:
+        state.t, state.fed = 0.0, 0.0
+    state.t += 1
+    output = math.exp(-0.5 * (math.log(state.t / state.food) / 0.3) ** 2)
+    if now.food and not state.fed:
+        state.food, state.fed = state.t, 1.0
+    return output + 0.05 * random.random()
+
+
+def test_one_remembered_time_has_two_peaks_only_in_the_mean():
+    row = row_of("mixed_intervals", "last_food_time")
+    assert row.verdict == "fails"
+    assert row.missed.startswith("trials with both peaks") and ";" not in row.missed
+
+
+def test_a_mean_within_its_limits_is_not_enough():
+    runs = simulate("set", "battery", phenomena="peak_near_interval")
+    assert battery_table(runs).verdict.item() == "passes"
+    narrow = runs.assign(most_allowed=runs.measurement)
+    assert battery_table(narrow).verdict.item() == "inconclusive"
+    few = row_of("peak_near_interval", "set", subjects=4)
+    assert few.verdict == "inconclusive" and "it takes 8" in few.missed
 
 
 def test_a_net_that_blows_up_in_an_enlarged_group_is_marked():

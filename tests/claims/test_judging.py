@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from timingnets import Check, InputError, bootstrap, claim, exact, judge
 from timingnets.claims.base import at, varying
-from timingnets.claims.judging import verdict_of
+from timingnets.measures.judgement import verdict_of
 from timingnets.measures.runs import sound
 from timingnets.measures.uncertainty import Estimate
 

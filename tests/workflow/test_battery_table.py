@@ -7,7 +7,7 @@ from tests.workflow.project import ROOT
 STUDY = """\
 plugins: [mine.py]
 experiments:
-  theirs: {model: set, protocol: battery, set: {phenomena: [gaps, mixed_intervals], subjects: 4}}
+  theirs: {model: set, protocol: battery, set: {phenomena: [gaps, mixed_intervals], subjects: 16}}
 figures:
   scores: {kind: battery.matrix}
   gap_curves: {kind: battery.curves, task: gaps}
@@ -28,6 +28,6 @@ def test_a_plug_in_joins_with_one_line_and_the_table_never_outlives_its_runs(pro
     assert "pacemaker" in (project / "results/figures/scores.csv").read_text()
     assert '#gap_curves">' in (project / "results/index.html").read_text()
 
-    project.edit("study.yaml", "subjects: 4", "subjects: 3")
+    project.edit("study.yaml", "subjects: 16", "subjects: 3")
     project.timingnets("run", "study.yaml", "theirs", "--cores", "1")
     assert not (project / "results/battery.csv").exists()

@@ -6,7 +6,7 @@ from typing import Any
 
 import xarray as xr
 
-from timingnets.claims.judging import Judgement, apply_test
+from timingnets.claims.judging import apply_test
 from timingnets.config.claim import ClaimSettings, Reading, bind
 from timingnets.config.merging import Merged
 from timingnets.config.reading import read_layer
@@ -14,6 +14,7 @@ from timingnets.config.schema import validated
 from timingnets.config.studies import built_in_studies, gather
 from timingnets.core import registry, sources
 from timingnets.errors import InputError, unknown
+from timingnets.measures.judgement import Judgement
 
 
 def judge(

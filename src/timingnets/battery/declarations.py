@@ -74,6 +74,7 @@ BATTERY = Procedure(
         "measurement_high": Variable("upper 95% limit of the measurement", dims=_CRITERION),
         "least_allowed": Variable("least measurement that passes", dims=_CRITERION),
         "most_allowed": Variable("greatest measurement that passes", dims=_CRITERION),
+        "measured_subjects": Variable("runs or animals behind the measurement", dims=_CRITERION),
         "is_applicable": Variable("model can do the task", dims=_PHENOMENON),
         "is_built_in": Variable("model's equations build it in", dims=_PHENOMENON),
         "task_x": Variable("place along a task's curve", dims=_TRACE),

@@ -36,7 +36,8 @@ Criteria = Callable[[xr.Dataset], dict[str, list[Criterion]]]  # from means, by 
 class Findings:
     """What a task found. Keys are `phenomenon: criterion`, and a trace's name."""
 
-    estimates: dict[str, tuple[float, ...]] = field(default_factory=dict)  # value, 95%, limits
+    # Each is a value, its 95% interval, its limits, and the count of subjects behind it.
+    estimates: dict[str, tuple[float, ...]] = field(default_factory=dict)
     # Each is its places, and its values (subject, place).
     traces: Mapping[str, tuple[ArrayLike, ArrayLike]] = field(default_factory=dict)
 
@@ -56,7 +57,7 @@ class Findings:
             found: Estimate = bootstrap(sample, statistic, "subject", _RESAMPLES)
         numbers = np.transpose([found.value, found.low, found.high])
         rows = zip(named.items(), numbers, strict=True)
-        return cls({key: (*own, c.least, c.most) for (key, c), own in rows})
+        return cls({key: (*own, c.least, c.most, found.count or 0) for (key, c), own in rows})
 
 
 class Group:

@@ -29,6 +29,7 @@ from timingnets.trials.session import UNRECORDED, Session
 
 Design = Callable[[np.random.Generator], Session]
 _INTERVALS, _T, _PROBES, _TRIALS = (30, 60, 120), 60, 0.1, 1000
+_BINS = 5  # in an interval
 _PEAK_RATE = 1.0  # responses a second, as in the peak rats
 
 
@@ -51,35 +52,40 @@ def peak(group: Group) -> Findings:
 
 def spread(group: Group) -> Findings:
     """Responses are drawn from the output, and single probes are measured as an animal's are."""
-    measured = []
+    measured, levels = [], []
     for t in _INTERVALS:
         sittings = [Sitting((0, 0), t, t, True, s) for s in group.sessions(_peak_design(group, t))]
         recordings = group.record([sitting.trial_by_trial for sitting in sittings])
         responses = []
         for subject, sitting, recording in zip(group.subjects, sittings, recordings, strict=True):
             output = np.nan_to_num(recording.sums[:, : 3 * t], posinf=0).clip(0)
-            scale = _PEAK_RATE / max(output.mean(axis=0).max(), 1e-12)
+            mean = output.mean(axis=0)
+            scale = _PEAK_RATE / max(mean.max(), 1e-12)
+            levels.append(mean.reshape(-1, t // _BINS).mean(axis=1))
             responses.append(
                 poisson_responses(sitting, output * scale, subject.random("responses"))
             )
         measured.append(single_trial_measures(responses))
-    sample = xr.Dataset(
-        {
-            name: (
-                ("t", "subject"),
-                np.array(measured)[..., SINGLE_TRIAL_MEASURES.index(f"{name}_sd")],
-            )
-            for name in ("start", "stop")
-        }
-    )
+    sds = {
+        edge: np.array(measured)[..., SINGLE_TRIAL_MEASURES.index(f"{edge}_sd")]
+        for edge in ("start", "stop")
+    }
+    sample = xr.Dataset({edge: (("t", "subject"), values) for edge, values in sds.items()})
+    sample["level"] = ("t", "subject", "time"), np.reshape(levels, (len(_INTERVALS), -1, 3 * _BINS))
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
         # For three intervals in even ratio, this is the slope of the regression too.
-        slopes = np.log(means.isel(t=-1) / means.isel(t=0)) / np.log(_INTERVALS[-1] / _INTERVALS[0])
-        exponents = [Criterion(f"exponent of the {k}'s s.d.", slopes[k], 0.8, 1.2) for k in means]
-        return {"scalar_spread": exponents}
+        ratios = means[list(sds)].isel(t=-1) / means[list(sds)].isel(t=0)
+        slopes = np.log(ratios) / np.log(_INTERVALS[-1] / _INTERVALS[0])
+        exponents = [Criterion(f"exponent of the {k}'s s.d.", slopes[k], 0.8, 1.2) for k in sds]
+        # Responding at random also has starts and stops that spread with the probe's length.
+        level = means["level"] / means["level"].max("time")
+        sides = (level.isel(time=side).min("time") for side in (slice(_BINS), slice(_BINS, None)))
+        lows = xr.concat(sides, "t").max("t", skipna=False)
+        timed = Criterion("lowest rate on each side of the interval / peak", lows, most=0.5)
+        return {"scalar_spread": [*exponents, timed]}
 
-    traces = {str(name).title(): (_INTERVALS, sample[name].values.T) for name in sample}
+    traces = {edge.title(): (_INTERVALS, values.T) for edge, values in sds.items()}
     return replace(Findings.of(sample, criteria), traces=traces)
 
 
@@ -197,13 +203,21 @@ def gaps(group: Group) -> Findings:
 
 
 def mixed(group: Group) -> Findings:
+    """A model that remembers one time at once has both peaks in its mean, so trials count too."""
     short, long, between = 20, 160, 57
 
     def design(random: np.random.Generator) -> Session:
         order = random.integers(2, size=600)
-        return Session([group.food(short), group.food(long)], order, _late(order == 1), 1)
+        shown = _late(order == 1) != UNRECORDED
+        rows = np.where(shown, shown.cumsum() - 1, UNRECORDED)
+        return Session([group.food(short), group.food(long)], order, rows, int(shown.sum()))
 
-    curves = group.curves(design)[:, 0, :long]
+    recordings = group.record(group.sessions(design))
+    trials = [one.mean()[:, :long] * (np.nan if one.diverged else 1) for one in recordings]
+    curves = np.array([own.mean(axis=0) for own in trials])
+    # Half of the mean's own peaks, so that noise makes none.
+    least = [side.mean(axis=0).max() / 2 for side in np.hsplit(curves, [between])]
+    shares = [_both_peaks(own, short, between, least) for own in trials]
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
         curve = _smoothed(_curve(means, long), short)
@@ -215,11 +229,31 @@ def mixed(group: Group) -> Findings:
                 Criterion("first peak / 20 s", peak_time(first, "step") / short, 0.75, 1.25),
                 Criterion("later maximum / 160 s", second.idxmax("step") / long, 0.75, 1.25),
                 Criterion("trough / the lower peak", trough, most=0.5),
+                Criterion("trials with both peaks / as many as by chance", means["both"], 0.5),
             ]
         }
 
-    found = Findings.of(_sample({long: curves}), criteria)
+    found = Findings.of(_sample({long: curves}).assign(both=("subject", shares)), criteria)
     return replace(found, traces={"Long trials": _trace(curves, 1)})
+
+
+def _both_peaks(trials: Floats, short: int, between: int, least: list[float]) -> float:
+    """The share of trials with both peaks, over the product of the shares with each.
+
+    It is 1 if the peaks come independently, and 0 if one excludes the other. A peak is on one side
+    of `between` and above `least`, and two need a trough of half the lower between them.
+    """
+    steps = np.arange(trials.shape[1])
+    trials = _smoothed(xr.DataArray(trials, {"step": steps}, ("trial", "step")), short).values
+    sides = trials[:, :between], trials[:, between:]
+    first, second = (side.argmax(axis=1)[:, None] for side in sides)
+    trough = trials.min(
+        axis=1, where=(first <= steps) & (steps <= between + second), initial=np.inf
+    )
+    peaks = np.array([side.max(axis=1) for side in sides])
+    reached = peaks > np.array(least)[:, None]
+    both = np.mean((reached & (trough <= peaks / 2)).all(axis=0))
+    return float(both and both / reached.mean(axis=1).prod())
 
 
 def change(group: Group) -> Findings:

@@ -35,7 +35,10 @@ _RUN_TASK: dict[str, Callable[[Group], Findings]] = {
     "bisection": choice_tasks.bisection,
     "context": choice_tasks.context,
 }
-_NUMBERS = ("measurement", "measurement_low", "measurement_high", "least_allowed", "most_allowed")
+_NUMBERS = (
+    *("measurement", "measurement_low", "measurement_high"),
+    *("least_allowed", "most_allowed", "measured_subjects"),
+)
 
 
 def battery(runs: Sequence[Run[Pair[BatteryParameters]]]) -> list[Result]:

@@ -13,7 +13,10 @@ import xarray as xr
 
 from timingnets.battery.phenomena import PHENOMENA, PROTOCOL
 from timingnets.errors import InputError
+from timingnets.measures.checks import Check
+from timingnets.measures.judgement import verdict_of
 from timingnets.measures.runs import grid_axes
+from timingnets.measures.uncertainty import Estimate
 
 COLUMNS = (
     "model",
@@ -25,7 +28,13 @@ COLUMNS = (
     "source",
     "experiment",
 )
-PASSING = ("passes", "built_in")
+_VERDICTS = {
+    "reproduced": "passes",
+    "differs": "fails",
+    "inconclusive": "inconclusive",
+    "not_judged": "inconclusive",
+}
+_ESTIMATE = ("measurement", "measurement_low", "measurement_high")
 NAMING = ("variant", "scaling", "nodes")  # parameters whose value names a kind of net
 _UNNAMED = ("standard", "none", "critical")
 
@@ -45,14 +54,22 @@ class Entrant:
         within = ", ".join(filter(None, (self.kind, *self.details)))
         return f"{self.model} ({within})" if within else self.model
 
-    def criteria(self, phenomenon: str) -> xr.Dataset:
-        """Those of one phenomenon, named without it."""
-        prefix = f"{phenomenon}: "
-        own = self.runs[[k for k in self.runs if "criterion" in self.runs[k].dims]]
-        names = own["criterion"].values.astype(str)
-        kept = np.char.startswith(names, prefix) & own["least_allowed"].notnull().values
-        short = [name.removeprefix(prefix) for name in names[kept]]
-        return own.isel(criterion=kept).assign_coords(criterion=short)
+    def checks(self, phenomenon: str) -> list[Check]:
+        """There are none if the runs were not tested for it."""
+        if "criterion" not in self.runs.dims:
+            return []
+        prefix, checks = f"{phenomenon}: ", []
+        stored = {str(name): own.values for name, own in self.runs.variables.items()}
+        # Stores of earlier releases have no counts.
+        counts = np.nan_to_num(stored.get("measured_subjects", np.zeros(len(stored["criterion"]))))
+        for place, name in enumerate(stored["criterion"].astype(str)):
+            limits = [stored[end][place] for end in ("least_allowed", "most_allowed")]
+            if name.startswith(prefix) and not np.isnan(limits[0]):
+                value, low, high = (xr.DataArray(stored[part][place]) for part in _ESTIMATE)
+                estimate = Estimate(value, low, high, int(counts[place]) or None, resampled=True)
+                least, most = (None if np.isinf(limit) else float(limit) for limit in limits)
+                checks.append(Check(name.removeprefix(prefix), estimate, least, most))
+        return checks
 
     def rows(self, among: Iterable[str] = PHENOMENA) -> list[dict[str, str]]:
         tested = self.runs["is_applicable"].dropna("phenomenon")["phenomenon"].values
@@ -63,22 +80,16 @@ class Entrant:
         row |= {"source": PHENOMENA[name].source, "experiment": self.experiment}
         if not self.runs["is_applicable"].loc[name]:
             return row | {"verdict": "not_applicable", "measured": "the model makes no choices"}
-        own = self.criteria(name)
-        parts = ("criterion", "measurement", "measurement_low", "measurement_high")
-        measured, expected, missed = [], [], []
-        for what, value, low, high, least, most in zip(
-            *(own[part].values for part in (*parts, "least_allowed", "most_allowed")), strict=True
-        ):
-            limits = "" if np.isnan([low, high]).any() else f" [{low:.3g}, {high:.3g}]"
-            measured.append(f"{what}: {'none' if np.isnan(value) else f'{value:.3g}{limits}'}")
-            ends = ("at least", least), ("at most", most)
-            bounds = (f"{words} {end:.3g}" for words, end in ends if np.isfinite(end))
-            expected.append(f"{what} {' and '.join(bounds)}")
-            missed += [] if least <= value <= most else [measured[-1]]
-        passing = "built_in" if self.runs["is_built_in"].loc[name] else "passes"
-        texts = {"measured": measured, "expected": expected, "missed": missed}
-        row |= {column: "; ".join(texts[column]) for column in texts}
-        return row | {"verdict": "fails" if missed else passing}
+        checks = self.checks(name)
+        judged = verdict_of(checks)
+        verdict = _VERDICTS[judged.verdict]
+        if any(check.estimate.value.isnull() for check in checks):  # however few the subjects
+            verdict = "fails"
+        elif verdict == "passes" and self.runs["is_built_in"].loc[name]:
+            verdict = "built_in"
+        missed = "; ".join(check.measured() for check in checks if not check.holds())
+        texts = {"measured": judged.measured, "expected": judged.expected}
+        return row | texts | {"verdict": verdict, "missed": judged.reason or missed}
 
 
 def entrants(stores: Mapping[str, xr.Dataset]) -> list[Entrant]:
@@ -96,8 +107,9 @@ def entrants(stores: Mapping[str, xr.Dataset]) -> list[Entrant]:
 def battery_table(runs: xr.Dataset | Mapping[str, xr.Dataset]) -> pd.DataFrame:
     """The rows of results/battery.csv: a verdict for each model and phenomenon.
 
-    A model `passes` if every measurement is within its limits, or has the phenomenon `built_in`
-    if its equations leave it no choice. Otherwise it `fails`, or the task is `not_applicable`.
+    A model `passes` if every measurement's interval is within its limits, or has the phenomenon
+    `built_in` if its equations leave it no choice. It `fails` if one is wholly outside. Otherwise
+    the verdict is `inconclusive`, or the task is `not_applicable`.
 
     Args:
         runs: Runs of the procedure `battery`, or several experiments' runs by name.

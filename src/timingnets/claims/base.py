@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 import xarray as xr
 
-from timingnets.claims.checks import Check
 from timingnets.config.claim import ClaimTest
 from timingnets.core import registry
+from timingnets.measures.checks import Check
 from timingnets.measures.uncertainty import FEWEST_RUNS
 
 __all__ = ["Check", "Unjudgeable", "at", "claim", "enough", "having", "varying"]

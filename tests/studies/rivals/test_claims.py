@@ -11,4 +11,3 @@ def test_a_phenomenon_is_judged_by_its_intervals_and_only_where_it_was_tested():
     assert judge("battery_mixed_intervals", runs).verdict == "not_judged"
     one = runs.sel(food_banks=2)
     assert judge("battery_gaps", one).verdict == "not_judged"
-    assert judge("extended_net_leads_the_battery", one, one).verdict == "not_judged"

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.lines import Line2D
 
 from timingnets.battery.phenomena import PHENOMENA, TASKS
-from timingnets.battery.table import NAMING, PASSING, Entrant, battery_table, entrants
+from timingnets.battery.table import NAMING, Entrant, battery_table, entrants
 from timingnets.errors import InputError
 from timingnets.figures import style
 from timingnets.figures.battery.options import OfBatteries, OfTask
@@ -27,6 +27,7 @@ _MARKS: dict[str, dict[str, Any]] = {
         "markeredgewidth": 1.2,
         "markersize": 6,
     },
+    "inconclusive": {"label": "Inconclusive", "marker": "d", "color": style.ORANGE},
     "fails": {"label": "Fails", "marker": "x", "color": style.RED, "markeredgewidth": 1},
     "not_applicable": {"label": "Not applicable", "marker": "_", "color": style.GREY},
 }
@@ -43,21 +44,18 @@ def matrix(request: RequestFor[OfBatteries]) -> Drawing:
     for verdict, cells in table.groupby("verdict"):
         x, y = cells["phenomenon"].map(columns.index), cells["model"].map(rows.index)
         ax.plot(x, y, linestyle="none", **_MARKS[str(verdict)])
-    for row, label in enumerate(rows):
-        own = table.loc[table["model"] == label, "verdict"]
-        score = f"{own.isin(PASSING).sum()} ({(own == 'built_in').sum()})"
-        ax.text(len(columns) + 0.1, row, score, ha="center", va="center")
-        if row % 2:
-            ax.axhspan(row - 0.5, row + 0.5, color="0.95", linewidth=0, zorder=0)
-    titles = [*(PHENOMENA[name].title for name in columns), "Passed (built in)"]
+    for row in range(1, len(rows), 2):
+        ax.axhspan(row - 0.5, row + 0.5, color="0.95", linewidth=0, zorder=0)
+    titles = [PHENOMENA[name].title for name in columns]
     ax.set_xticks(range(len(titles)), titles, rotation=40, ha="right", rotation_mode="anchor")
     ax.set_yticks(range(len(rows)), [_name(model) for model in models])
-    ax.set(xlim=(-0.5, len(columns) + 0.8), ylim=(len(rows) - 0.5, -0.5))
+    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     shown = [mark for verdict, mark in _MARKS.items() if verdict in set(table["verdict"])]
     request.place.legend([Line2D([], [], linestyle="none", **mark) for mark in shown])
-    note = "Each model has one set of values. A pass has every mean measurement within its limits."
+    note = "Each model has one set of values. A pass has every 95% interval within its limits, "
+    note += "and a failure has one wholly outside."
     return Drawing(table, note)
 
 
