@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from timingnets.core.sources import workflow_root
 from timingnets.errors import InputError, unknown
 
 Origin = Literal["published", "cited", "ours"]
@@ -117,11 +118,14 @@ def describe(settings: type[Settings], name: str) -> Description:
     return Description(unit, field.description or "", origin)
 
 
+PACKAGED = "timingnets:"
+
+
 class InputFile(Settings):
     """A user's file as a parameter. Results depend on its name and bytes, not on its folder.
 
     Users write a path, which is looked up beside the YAML file that gives it, and then in the
-    working folder.
+    working folder. `timingnets:NAME` is one of the package's own example files.
     """
 
     name: str
@@ -137,6 +141,8 @@ class InputFile(Settings):
             raise ValueError("must be the path of a file")
         folder_of = (info.context or {}).get("folder_of")
         folders = [folder_of(info.field_name), Path.cwd()] if folder_of else [Path.cwd()]
+        if str(given).startswith(PACKAGED):
+            given, folders = str(given).removeprefix(PACKAGED), [_packaged_examples()]
         for folder in folders:
             path = folder / Path(given).expanduser()
             if path.is_file():
@@ -148,12 +154,21 @@ class InputFile(Settings):
     def at(cls, path: str | Path) -> Self:
         return cls.model_validate(path)
 
+    def packaged_name(self) -> str | None:
+        """How any folder can name it, if the package has this very file."""
+        path = _packaged_examples() / self.name
+        return PACKAGED + self.name if path.is_file() and _sha256(path) == self.sha256 else None
+
     def path(self) -> Path:
         """The file's path, if it still holds what was planned with."""
         path = Path(self.location)
         if _sha256(path) != self.sha256:
             raise InputError(f"{path} changed during the run; run again to use the new version")
         return path
+
+
+def _packaged_examples() -> Path:
+    return workflow_root() / "config" / "examples"
 
 
 def _sha256(path: Path) -> str:

@@ -59,12 +59,13 @@ def test_a_users_gallery_speaks_of_their_study(own):
 
 
 def test_the_yaml_under_a_figure_makes_that_figure(default_plan, tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT / "config/studies")
+    monkeypatch.chdir(tmp_path)
     job, figures = default_plan.gallery, default_plan.config.figures
     outline = job.task | job.details()
     for index, figure in enumerate(outline["figures"]):
         name = figure["name"]
-        if index % 10 == 0 or figures[name].kind == "panels" or figure["datasets"]:
+        has_files = figure["datasets"] or figure["study"] == "lens"
+        if index % 10 == 0 or figures[name].kind == "panels" or has_files:
             (tmp_path / "figure.yaml").write_text(recipe_of(figure, outline))
             alone = Plan(load_config(ROOT, [ROOT / "config/alone.yaml", tmp_path / "figure.yaml"]))
             assert alone.figures[name].hash == default_plan.figures[name].hash, name

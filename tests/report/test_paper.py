@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from tests.report.study import AWKWARD
 from tests.workflow.project import ROOT
+from timingnets.battery import group
 from timingnets.config import references
 from timingnets.config.loading import load_config
 from timingnets.core import registry
@@ -18,8 +19,9 @@ from timingnets.errors import InputError
 from timingnets.measures import uncertainty
 from timingnets.plan.methods import methods_of
 from timingnets.protocols import model_names
+from timingnets.report.paper.bibliography import bibtex
 from timingnets.report.paper.markup import LATEX
-from timingnets.report.paper.methods import INTERVALS
+from timingnets.report.paper.methods import BATTERY_INTERVALS, INTERVALS, methods_paragraph
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
 
@@ -106,6 +108,52 @@ def test_a_users_text_stays_text_in_markdown_and_latex(own):
     assert holds[0] == fails[1] == AWKWARD
     assert LATEX.text(r"\a_5% τ") == r"\textbackslash{}a\_\allowbreak{}5\% \ensuremath{\tau}"
     assert LATEX.text("$x_1$ & y", maths=True) == r"$x_1$ \& y"
+
+
+def test_quotes_open_and_close():
+    assert LATEX.text("a \"peak\" ('x') rats' d\N{PRIME}") == (
+        r"a {\textquotedblleft}peak'' ({\textquoteleft}x') rats' d\ensuremath{'}"
+    )
+
+
+@needs_tex
+@pytest.mark.parametrize("style", ["apalike", "alpha"])
+def test_names_signs_and_formulas_compile_as_people_type_them(tmp_path, style):
+    signs = "«a» „b“ d\N{PRIME} ∆t ≥ 5 µs, 30°, x² s⁻¹ ± ½ … Þór Đặng o\N{COMBINING DIAERESIS}"
+    authors = ["Öhman, Åke", "Szeląg, Elżbieta", "Nguyễn, Ánh", "Ștefan, Łukasz", "Ąžuolas, Ę."]
+    works = [
+        {"key": f"w{i}", "authors": [name, *authors], "title": signs, "year": "2000"}
+        for i, name in enumerate(authors)
+    ]
+    formulas = r"$τ_é$ $30\degree$ $x_\tau ≤ 5°$ $\text{a b}\dfrac{1}{2}$ $5%$ $\sum_i \alpha$"
+    caption = LATEX.text(f"{signs} {formulas}", maths=True)
+    (tmp_path / "works.bib").write_text(bibtex(works))
+    (tmp_path / "all.tex").write_text(
+        rf"\documentclass{{article}}{LATEX.figures(LATEX.figure('f', [], 'Title', caption))}"
+        r"\begin{document}\listoffigures\begin{figure}\caption{\resultcaption{f}}\end{figure}"
+        rf"\nocite{{*}}\cite{{w0}}\bibliographystyle{{{style}}}\bibliography{{works}}\end{{document}}"
+    )
+    for program in "pdflatex", "bibtex", "pdflatex", "pdflatex":
+        status, log = latex(tmp_path, "all", program)
+        assert status == 0, log
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ("model: set, protocol: battery", "in 1 group of 16 simulated subjects."),
+        (
+            "model: animal_fit, protocol: fit, set: {dataset: peak_rats, test_nets: 4}",
+            "in 1 repeat of 4 runs for each subject and interval.",
+        ),
+    ],
+)
+def test_the_methods_count_the_runs_within_a_replicate(tmp_path, entry, words):
+    methods = {"e": methods_of(alone(tmp_path, f"experiments: {{e: {{{entry}}}}}"), "e")}
+    cites = {"models": {}, "procedures": {}, "further": [], "datasets": {}}
+    study = {"methods": methods, "cites": cites, "datasets": [], "claims": []}
+    assert words in methods_paragraph(study, {"version": "1", "seed": 1}, LATEX)
+    assert f"{group.RESAMPLES} resamples" in BATTERY_INTERVALS
 
 
 @needs_tex

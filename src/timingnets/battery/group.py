@@ -16,7 +16,7 @@ from timingnets.trials.decorators import run_model
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import Session, Trial, food_trial, probe_trial
 
-_RESAMPLES = 200
+RESAMPLES = 200
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Findings:
             return xr.DataArray(np.array(values), dims=("criterion", *values[0].dims))
 
         with np.errstate(all="ignore"):
-            found: Estimate = bootstrap(sample, statistic, "subject", _RESAMPLES)
+            found: Estimate = bootstrap(sample, statistic, "subject", RESAMPLES)
         numbers = np.transpose([found.value, found.low, found.high])
         rows = zip(named.items(), numbers, strict=True)
         return cls({key: (*own, c.least, c.most, found.count or 0) for (key, c), own in rows})

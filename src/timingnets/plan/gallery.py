@@ -10,6 +10,7 @@ from timingnets.config import references
 from timingnets.config.loading import Config
 from timingnets.config.reading import as_list
 from timingnets.core import sources
+from timingnets.parameters import InputFile
 from timingnets.plan.job import Job
 from timingnets.plan.kept_rows import kept_digest, still_asked
 from timingnets.plan.methods import methods_of
@@ -77,10 +78,24 @@ def _details(config: Config, experiments: list[str]) -> dict[str, Any]:
         "plugins": list(dict.fromkeys(plugins)),
         "style": merged.style,
         "datasets": own_datasets,
-        **{name: merged.sections[name] for name in ("models", "experiments", "figures")},
+        "experiments": {name: _portable(config, name) for name in config.experiments},
+        **{name: merged.sections[name] for name in ("models", "figures")},
     }
     return {
         "written": written,
         "kept": {k: v for study in config.studies for k, v in still_asked(config, study).items()},
         "methods": {name: methods_of(config, name) for name in experiments},
     }
+
+
+def _portable(config: Config, name: str) -> dict[str, Any]:
+    """An experiment as it was written, but with the package's files named for any folder."""
+    entry, values = config.merged.sections["experiments"][name], config.experiments[name].points[0]
+    fixed = dict(entry.get("set", {}))
+    for key in fixed:
+        if (
+            isinstance(file := values.get(key), dict)
+            and file.keys() == InputFile.model_fields.keys()
+        ):
+            fixed[key] = InputFile(**file).packaged_name() or fixed[key]
+    return entry | {"set": fixed}

@@ -44,5 +44,6 @@ def _entry(work: Row) -> str:
 
 def _people(names: list[str]) -> str:
     """A name that is not `Family, Given` is kept whole, as an organisation's must be."""
-    texts = (LATEX.text(name) for name in names)
+    # BibTeX would cut an initial that is left in UTF-8 after its first byte.
+    texts = (re.sub(r"[^\0-\x7f]", r"{\\relax \g<0>}", LATEX.text(name)) for name in names)
     return " and ".join(t if t.count(",") == 1 and " and " not in t else f"{{{t}}}" for t in texts)

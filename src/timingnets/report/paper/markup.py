@@ -1,49 +1,13 @@
 """Markdown and LaTeX behind one interface, so that each part of a paper is written once."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+
+from timingnets.report.paper import tex_text
 
 Column = tuple[str, float]  # its heading, and its share of the line's width
 
 _MARKDOWN_SIGNS = str.maketrans({sign: f"\\{sign}" for sign in "\\`*_[]<>|$~^@&#{}"})
-_LATEX_SIGNS = {sign: f"\\{sign}" for sign in "&%$#"} | {
-    "_": r"\_\allowbreak{}",
-    "[": "{[}",  # or else it would be an option of the `\\` before it
-    "]": "{]}",
-    "*": "{*}",
-    "{": r"\textbraceleft{}",  # BibTeX counts `\{` as a brace
-    "}": r"\textbraceright{}",
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "`": r"\textasciigrave{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': "''",
-}
-
-
-def _spelled(greek: str) -> str:
-    return unicodedata.name(greek).split()[-1].lower().replace("lamda", "lambda")
-
-
-# pdfLaTeX reads accented letters by itself, but none of these.
-_MATHS = {
-    **{"≤": "leq", "≥": "geq", "≈": "approx", "≠": "neq", "∞": "infty", "∝": "propto"},
-    **{"∈": "in", "√": "surd", "∑": "sum"},
-    **{letter: _spelled(letter) for letter in "αβγδεζηθικλμνξπρστυφχψω"},
-    **{letter: _spelled(letter).capitalize() for letter in "ΓΔΘΛΞΠΣΦΨΩ"},
-}
-_TO_LATEX = str.maketrans(
-    _LATEX_SIGNS
-    | {sign: rf"\ensuremath{{\{name}}}" for sign, name in _MATHS.items()}
-    | {"\N{MINUS SIGN}": r"\ensuremath{-}"}
-    | {sign: rf"\textsubscript{{{digit}}}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")}
-    | {sign: rf"\textsuperscript{{{digit}}}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
-    | {"⁻": r"\textsuperscript{\ensuremath{-}}"}
-)
 _FORMULA = re.compile(r"(\$[^$]+\$)")
 
 
@@ -56,7 +20,10 @@ class Markdown:
         """One line that shows `text` as it is. With `maths`, text between two `$` is a formula."""
         line = " ".join(text.split())
         parts = _FORMULA.split(line) if maths else [line]
-        return "".join(part if i % 2 else self._escaped(part) for i, part in enumerate(parts))
+        return "".join((self._escaped, self._formula)[i % 2](part) for i, part in enumerate(parts))
+
+    def _formula(self, formula: str) -> str:
+        return formula
 
     def _escaped(self, text: str) -> str:
         return text.translate(_MARKDOWN_SIGNS)
@@ -90,7 +57,10 @@ class Latex(Markdown):
     suffix = "tex"
 
     def _escaped(self, text: str) -> str:
-        return text.translate(_TO_LATEX).replace("--", "-{}-")
+        return tex_text.as_text(text)
+
+    def _formula(self, formula: str) -> str:
+        return tex_text.as_formula(formula)
 
     def comment(self, text: str) -> str:
         return f"% {' '.join(text.split())}\n"
@@ -130,7 +100,7 @@ class Latex(Markdown):
         )
 
     def figures(self, figures: str) -> str:
-        return LOOKUP + _FIGURE_COMMANDS + figures
+        return LOOKUP + _FIGURE_COMMANDS + tex_text.definitions_for(figures) + figures
 
 
 # A name that the workflow no longer writes stops the manuscript from compiling.

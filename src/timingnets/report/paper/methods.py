@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from timingnets.battery.phenomena import PROTOCOL as BATTERY
 from timingnets.core.wording import counted
 from timingnets.plan.methods import FITTED, SET_HERE
 from timingnets.report.claims import Row
@@ -14,6 +15,7 @@ INTERVALS = (
     "95% interval (Student's t for a mean, Clopper-Pearson for a share, and otherwise the "
     "expanded percentile bootstrap from 1,000 resamples)"
 )
+BATTERY_INTERVALS = "The battery's 95% intervals are expanded percentiles from 200 resamples."
 _LONGEST = 80  # characters; a longer value, such as a schedule, is left to the table
 
 
@@ -27,6 +29,8 @@ def methods_paragraph(study: Row, outline: dict[str, Any], markup: Markup) -> st
         *_datasets(study, markup),
         *map(markup.text, _claims(study["claims"])),
     ]
+    if any(own["protocol"] == BATTERY for own in study["methods"].values()):
+        sentences.append(markup.text(BATTERY_INTERVALS))
     if further := study["cites"]["further"]:
         sentences.append(f"The study also draws on earlier work{markup.cite(further)}.")
     return "\n".join(sentences) + "\n"
@@ -83,9 +87,23 @@ def _design(name: str, experiment: Row, shared: list[str]) -> str:
         fixed and f"with {_and(fixed)}",
         fitted and f"fitting {_and(fitted)}",
         axes and f"over {' by '.join(swept.get(axis, axis) for axis in axes)}",
-        f"in {counted(experiment['replicates'], 'run')}{' at each setting' * bool(axes)}",
+        f"in {_runs(experiment)}{' at each setting' * bool(axes)}",
     )
     return ", ".join(part for part in parts if part)
+
+
+def _runs(experiment: Row) -> str:
+    """One replicate of the battery, or of a fit, holds many runs of the model."""
+    values, replicates = (
+        {p["name"]: p["value"] for p in experiment["parameters"]},
+        experiment["replicates"],
+    )
+    if experiment["protocol"] == BATTERY:
+        return f"{counted(replicates, 'group')} of {values['subjects']} simulated subjects"
+    if experiment["datasets"] and "test_nets" in values:
+        each = f"{values['test_nets']} run{'s' * (values['test_nets'] != '1')}"
+        return f"{counted(replicates, 'repeat')} of {each} for each subject and interval"
+    return counted(replicates, "run")
 
 
 def _stated(parameter: Row) -> str:
