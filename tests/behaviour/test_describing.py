@@ -20,3 +20,11 @@ def test_the_largest_count_of_unused_events_comes_first():
     text = counts_text({"events with code .120": 243_107} | counts)
     assert text.startswith("events with code .120 (243,107)")
     assert text.endswith("and 2 others")
+
+
+def test_check_refuses_a_figure_that_a_run_would(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    study = f"datasets: {{d: {{file: {FILES / 'bisection.csv'}, task: bisection}}}}\n"
+    study += "figures: {m: {kind: animals.measures, dataset: d, measures: start}}"
+    with pytest.raises(SystemExit, match="unknown measure 'start'"):
+        main(["check", str(write(tmp_path, study, "mine.yaml"))])

@@ -189,3 +189,24 @@ def test_an_unused_array_starts_no_trial_but_one_may_start_at_0(tmp_path, arrays
         given = codes | {"event_arrays": list("EPFL"), "ends_at_next_start": accepted}
         trials = read_medpc(path, interval_s=10, seconds_per_tick=1, **given)
         assert [kind for kind, *_ in trial_list(trials)] == kinds
+
+
+def test_whole_numbers_among_a_stripped_files_events_open_no_session(tmp_path):
+    text = (FILES / "stripped.999").read_text().splitlines()
+    path = write(tmp_path, "\n".join([*text[:21], "50", "2", "200", "2", *text[21:]]))
+    trials = from_config(path, LAYOUTS["stripped.999"])
+    assert (trial_list(trials), trials.attrs["left_out"]) == (
+        STANDARD,
+        {"events with code .000": 4},
+    )
+
+
+def test_headers_on_two_lines(tmp_path):
+    head = "BOX: {0} SUBJECT: E{0} EXPERIMENT: GROUP: low dose MSN: FI60\n"
+    head += "START: 01/31/09 11:23:37 END: 01/31/09 12:23:37\n"
+    body = GOOD[GOOD.index("A:") :]
+    path = write(tmp_path, "File: x\n" + head.format(1) + body + head.format(2) + body)
+    trials = read_medpc(path, group="Group", **CODES)
+    assert trials.subject.unique().tolist() == ["E1", "E2"]
+    assert (str(trials.date[0]), trials.group[0]) == ("2009-01-31 11:23:37", "low dose")
+    assert trial_list(trials) == trial_list(read_medpc(write(tmp_path, GOOD), **CODES)) * 2

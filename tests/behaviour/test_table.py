@@ -41,7 +41,7 @@ FAULTS = [
     (edited(2, "R1,1,2,probe,10,30,7,25"), ":4: the row has more cells"),
     (edited(2, "R1,1,2,probe,10,30,7,2,5"), ":4: the row has more cells"),
     (edited(0, "R1,1,1,food,10,10,5,2,5"), ":2: the row has more cells"),
-    (edited(2, "R1,1,2,probe,10,30,NA"), ":4: time_s is 'NA'; it must be a number, or empty"),
+    (edited(2, "R1,1,2,probe,10,30,x"), ":4: time_s is 'x'; it must be a number, or empty"),
     (edited(2, "R1,1,2,probe,10,30"), ":4: time_s is empty, which means no response, but"),
     (edited(3, "R1,1,2,probe,10,31,11"), ":5: duration_s is 31.0, but an earlier row of trial 2"),
     (edited(3, "R1,1,2,food,10,30,11"), ":5: trial_type is food, but an earlier row"),
@@ -120,3 +120,46 @@ def test_times_that_count_from_the_sessions_start():
         constants=constants | {"interval_s": 10, "duration_s": 30},
     )
     assert trial_list(trials) == STANDARD[1:]
+
+
+def test_the_keys_of_a_dataset_work_as_in_yaml(tmp_path):
+    path = write(tmp_path, TABLE)
+    assert read_table(file=path, subjects_are="rats").equals(read_table(path))
+
+
+def test_what_r_and_spreadsheets_write_for_no_response_and_for_dates(tmp_path):
+    text = lines(HEADER + ",day", *(row + ",45364" for row in ROWS)).replace(",,", ",NA,")
+    trials = read_table(write(tmp_path, text), columns={"date": "day"})
+    assert (trials.time_s.isna().sum(), str(trials.date[0].date())) == (1, "2024-03-13")
+
+
+@pytest.mark.parametrize("ending", ["gz", "xz", "bz2", "zip"])
+def test_a_compressed_table(tmp_path, ending):
+    clean = read_table(write(tmp_path, TABLE))
+    clean.to_csv(tmp_path / f"rats.csv.{ending}")
+    assert read_table(tmp_path / f"rats.csv.{ending}").equals(clean)
+    with pytest.raises(InputError, match="cannot unpack it"):
+        read_table(write(tmp_path, TABLE, f"bad.{ending}"))
+
+
+def test_a_copy_of_a_table_of_choices_does_not_double_its_trials(tmp_path):
+    text = (FILES / "bisection.csv").read_text()
+    write(tmp_path, text, "b.csv"), write(tmp_path, text.replace("\n", "\r\n"), "b copy.csv")
+    with pytest.raises(InputError, match="are also in"):
+        read_table(tmp_path, task="bisection")
+
+
+def test_durations_that_look_like_milliseconds_are_remarked_on():
+    rows = pd.DataFrame({"subject": "a", "duration_s": [400, 800, 1600], "long": [0, 1, 1]})
+    assert "if it is in ms" in str(read_table(rows).attrs["unusual"])
+    assert not read_table(rows, seconds_per_unit={"duration_s": 0.001}).attrs["unusual"]
+
+
+def test_a_dose_is_one_condition_however_it_is_spelled_and_has_its_own_counts():
+    doses = ["10", "0.50", "0.5", "2", "2"]
+    rows = pd.DataFrame(
+        {"subject": "a", "duration_s": 2, "long": [0, 1, 1, None, 0], "dose": doses}
+    )
+    trials = read_table(rows, condition="dose")
+    assert trials.condition.cat.categories.tolist() == ["0.5", "2", "10"]
+    assert trials.attrs["left_out_by_condition"] == {"2": {"trials with no choice": 1}}

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -154,7 +156,7 @@ def test_random_responding_has_no_peak_and_is_counted():
     constants = {"subject": "F0", "session": 1, "trial_type": "probe"}
     dataset = {"file": rows, "constants": constants | {"interval_s": 30, "duration_s": 90}}
     page = draw("measures", {}, [dataset])
-    assert "1 had a curve with no peak" in page.note and "peak_time" not in set(page.table.measure)
+    assert "1 of 1 subject, with no peak" in page.note and "width" not in set(page.table.measure)
 
 
 def test_bisection_and_switches_are_drawn():
@@ -179,3 +181,28 @@ def test_bisection_and_switches_are_drawn():
     table = draw("measures", {}, [switches]).table.set_index("measure")
     assert table.value["switch_time"] == pytest.approx(2.4)
     assert draw("blocks", {}, [switches]).table.query("measure == 'switch_time'").value.count() == 1
+
+
+def test_a_group_is_named_as_typed_and_keeps_its_colour_in_every_figure(people):
+    groups = {"_sham": "S0", "+/+": "S1", "-/-": ["S2", "S3"]}
+    colours = []
+    for kind, order in ("compare", 1), ("measures", -1), ("blocks", 1):
+        entry = {"file": people["file"], "group": dict(list(groups.items())[::order])}
+        legend = draw(kind, {}, [entry]).legends[0]
+        entries = zip(legend.texts, legend.legend_handles, strict=True)
+        colours.append({text.get_text(): line.get_color() for text, line in entries})
+    assert colours[0].keys() == groups.keys() and colours[0] == colours[1] == colours[2]
+
+
+def test_a_figure_says_how_it_measured_and_what_that_left_out_of_each_condition(people):
+    entry = {"file": people["file"], "condition": people["condition"]}
+    entry["measuring"] = {"starts_and_stops": "around_interval", "bin_s": 1}
+    note = draw("measures", {}, [entry], measures="start").note
+    assert "if it started before the interval" in note
+    assert re.search(
+        r"none in placebo; \d+ of 80 probes \(\d+ not around the interval\) in drug", note
+    )
+    page = draw("compare", {}, [entry])
+    assert "bins of 1 s" in page.note and page.table.time_s[:2].tolist() == pytest.approx(
+        [0.5, 1.5]
+    )

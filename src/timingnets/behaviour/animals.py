@@ -32,7 +32,7 @@ class Animals:
         return self.summary[["part_rate", "part_timing"]] if "part_rate" in self.summary else None
 
     def labels(self, name: str) -> list[str]:
-        """The groups or the conditions, as the user listed them or else alphabetically."""
+        """The groups or the conditions, in the order that the reader gave them."""
         if self.trials is not None and name in self.trials:
             return list(self.trials[name].drop_duplicates().sort_values())
         return (

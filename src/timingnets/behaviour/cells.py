@@ -15,6 +15,8 @@ from timingnets.errors import InputError
 from timingnets.numerics.arrays import Floats
 
 _NO_VALUE = re.compile(r"(?i)nan|n/?a|null|-?inf(inity)?|#.*[!?]|#n/a")
+MISSING = re.compile(r"(?i)(nan|n/?a|<na>|null|none)?")  # as R, pandas and MATLAB write it
+_ERROR = re.compile(r"#(REF!|DIV/0!|VALUE!|NUM!|NULL!|SPILL!|NAME\?|N/A|.* in cell \w+)|Err:\d+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _GROUPING = re.compile(r"(?<=\d)[\xa0\u202f](?=\d{3})")  # thousands, as French Excel parts them
 
@@ -49,6 +51,12 @@ class Cells:
 
     def values(self) -> np.ndarray:
         return np.take(np.array(self.texts, object), self.codes)
+
+
+def check_errors(cells: Cells) -> None:
+    cause = "that stands for a missing value. Mend the cell, or recalculate and save the workbook"
+    if "#" in (joined := "".join(cells.texts)) or "Err:" in joined:
+        cells.refuse(cells.where(_ERROR.fullmatch), cause)
 
 
 def labels(cells: Cells) -> Cells:
@@ -88,6 +96,10 @@ def meanings(cells: Cells, words: Mapping[str, Sequence[str]], option: str) -> C
     found = {plain_word(word): meaning for meaning in words for word in words[meaning]}
     if len(found) < sum(len(set(map(plain_word, own))) for own in words.values()):
         raise InputError(f"{cells.place}: `{option}` gives one word to {' and to '.join(words)}")
+    if "" in found:
+        cells = cells.changed(
+            lambda t: "" if MISSING.fullmatch(t) and plain_word(t) not in found else t
+        )
     known = " or ".join(filter(None, found))
     wrong = cells.where(lambda text: plain_word(text) not in found)
     cells.refuse(wrong, f"it must be {known}. Map other words with `{option}`")
@@ -119,7 +131,7 @@ def real_numbers(
         found.append(numbers := _numbers(column))
         wrong = ~np.isfinite(numbers)
         if column.name in may_lack and wrong.any():
-            wrong &= column.where(bool)
+            wrong &= ~column.where(MISSING.fullmatch)
         hint = f", or empty {may_lack[column.name]}" if column.name in may_lack else ""
         column.refuse(wrong, f"it must be a number{hint}")
     return found

@@ -1,5 +1,7 @@
 """Refuse trials that no experiment could have recorded, or that were read in the wrong unit."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ TRIAL = "trial {trial} of {subject} in session {session}"
 # So many responses, all in so small a share of their trials, are in minutes or fractions.
 _CROWD, _SLIVER = 20, 1 / 40
 _ENOUGH_FOR_A_SESSION = 10  # food trials
+_LONG_CHOICE_S, _LONG_INTERVAL_S = 100, 1000
 _NO_ACCIDENT = 1e-4
 FEW = 3  # so many trials, or rows in a stretch, are no accident
 
@@ -72,15 +75,42 @@ def check_trial_numbers(trials: Trials, again: NDArray[np.bool_]) -> None:
     refuse(trials.table, again & (again.sum() >= FEW), cause)
 
 
-def check_food(table: pd.DataFrame) -> None:
+def check_copies(table: pd.DataFrame, notes: Notes) -> None:
+    """Choices without trial numbers can show that they were copied only by their sequence."""
+    table = table.assign(choice=pd.util.hash_pandas_object(table[["duration_s", "long"]], False))
+    for _, session in table.groupby(["subject", "session"]):
+        files = [own for _, own in session.groupby("file", sort=False)]
+        for own in files:
+            first, second = np.array_split(own["choice"].to_numpy(), 2)
+            if len(second) >= _CROWD and np.array_equal(first, second):
+                notes.unusual["trials that repeat those before, as if pasted twice"] += len(second)
+        for one, other in combinations(files, 2):
+            shared = min(len(one), len(other))
+            enough = shared >= (FEW if len(one) == len(other) else _CROWD)
+            if enough and np.array_equal(one["choice"][:shared], other["choice"][:shared]):
+                cause = "these trials of {subject} are also in {other}; remove the copy"
+                refuse(other, True, cause, other=one["file"].iloc[0])
+
+
+def remark_on_units(table: pd.DataFrame, task: str, notes: Notes) -> None:
+    """Times that are all in ms agree with each other, so only their size can tell."""
+    name = "duration_s" if task == "bisection" else "interval_s"
+    least = _LONG_INTERVAL_S if task == "peak" else _LONG_CHOICE_S
+    if table[name].median() >= least:
+        what = f"trials with {name} of {least} s or more; if it is in ms, set `seconds_per_unit`"
+        notes.unusual[what] += int((table[name] >= least).sum())
+
+
+def check_food(table: pd.DataFrame, notes: Notes) -> None:
     """A fit would give no food where its code is mistyped, or its column is empty."""
     if "food_s" not in table:
         return
     fed = table[table["trial_type"] == "food"]
+    notes.unusual["probes with a food_s"] += table["food_s"].count() - fed["food_s"].count()
     if "start_code" in fed:
         cause = (
             "no food comes in the food trials that {start_code} starts; correct `food`, or leave "
-            "it out if the food follows the trial's end"
+            "it out, or set `food_within_s` if the food comes well after the trial's end"
         )
     else:
         fed, cause = fed.assign(start_code=""), "food_s is empty in every food trial"

@@ -15,7 +15,7 @@ def bisection_summary(trials: pd.DataFrame, measuring: Measuring) -> xr.Dataset:
     fit = fit_choices(
         shares, "duration_s", counts, shape=measuring.psychometric, lapses=measuring.lapses
     )
-    named = _named(fit, "bisection_point", measuring)
+    named = named_fit(fit, "bisection_point", measuring)
     return xr.Dataset({"long_choices": shares, "choices": counts}).assign(named.data_vars)
 
 
@@ -59,10 +59,10 @@ def switch_summary(switches: pd.DataFrame, measuring: Measuring) -> xr.Dataset:
     fit = pd.DataFrame.from_dict(fits, orient="index").rename_axis(["subject", "interval_s"])
     lacks = {"unswitched_trials": table["stayed_s"].notna(), "unstarted_trials": times.isna()}
     counts = pd.DataFrame(lacks).groupby([table["subject"], table["interval_s"]]).sum().to_xarray()
-    return counts.fillna(0).assign(_named(fit.to_xarray(), "switch_point", measuring).data_vars)
+    return counts.fillna(0).assign(named_fit(fit.to_xarray(), "switch_point", measuring).data_vars)
 
 
-def _named(fit: xr.Dataset, point: str, measuring: Measuring) -> xr.Dataset:
+def named_fit(fit: xr.Dataset, point: str, measuring: Measuring) -> xr.Dataset:
     fit = fit.assign(weber_fraction=fit["limen"] / fit["point"])
     names = {n: str(n).replace("point", point).replace("limen", "difference_limen") for n in fit}
     return fit.rename(names).drop_vars(["lapse_rate"] * (not measuring.lapses))

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from timingnets.behaviour.form import Notes, refuse
+from timingnets.behaviour.form import Notes, Trials, part_name, refuse
 from timingnets.behaviour.layouts import code_of, plain_word
+from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.sessions import check_names, in_order, tidy_name
-from timingnets.behaviour.source import Reading, Selection
+from timingnets.behaviour.source import FACTOR, Condition, Reading, Selection
 from timingnets.errors import InputError, unknown
 
 
@@ -22,7 +23,7 @@ def chosen(table: pd.DataFrame, options: Reading, notes: Notes) -> pd.DataFrame:
     table = table.assign(subject=table["subject"].replace(renamed))
     table = _kept(table, of_subjects(table, options.select, "select"), notes)
     refuse(table, table["subject"] == "", "the session has no `Subject:`")
-    check_names(table)
+    check_names(table, ["subject", "session"])
     table = in_order(table, options, notes)
     return _kept(table, _of_sessions(table, options.select, "select"), notes)
 
@@ -102,16 +103,19 @@ def _named(table: pd.DataFrame, names: Sequence[str], place: str) -> pd.Series:
     return wanted
 
 
-def labelled(table: pd.DataFrame, options: Reading, notes: Notes) -> pd.DataFrame:
-    """The trials with their `group` and `condition`. Those in no listed condition are dropped."""
-    if isinstance(options.group, dict):
-        table = table.assign(group=groups_of(table, options.group, options.select))
-    if isinstance(options.condition, dict):
-        table = table.assign(condition=_conditions(table, options))
+def labelled(trials: Trials, options: Reading, notes: Notes) -> pd.DataFrame:
+    """The trials with their `group`, `condition` and factors. Those in none listed are dropped."""
+    count = len(trials.table)
+    both = pd.concat([trials.table, trials.lost], ignore_index=True)
+    labels = _labels(both.assign(is_trial=both.index < count), options)
+    if trials.lost is not None:
+        notes.leave_out(both[count:].assign(**labels[count:]))
+    table = trials.table.assign(**labels[:count])
+    if options.splits:
         notes.left_out["trials in no condition"] += int((table["condition"] == "").sum())
         table = table[table["condition"] != ""]
-    for name in table.columns.intersection(["group", "condition"]):
-        refuse(table, table[name] == "", f"{{subject}} has no {name} here")
+        if table.empty:
+            raise InputError("factors: no trial has a level of every factor")
     if "group" in table:
         table = table.assign(first=table.groupby("subject")["group"].transform("first"))
         cause = (
@@ -119,6 +123,55 @@ def labelled(table: pd.DataFrame, options: Reading, notes: Notes) -> pd.DataFram
             "subjects, or use `condition` for what changes within a subject"
         )
         refuse(table, table["group"] != table["first"], cause)
+    return _in_order_of_levels(table, options)
+
+
+def _labels(table: pd.DataFrame, options: Reading) -> pd.DataFrame:
+    labels = pd.DataFrame(index=table.index)
+    given = {"group": options.group, "condition": None} | options.splits
+    for name, levels in given.items():
+        if isinstance(levels, dict) and name == "group":
+            labels[name] = groups_of(table, levels, options.select)
+        elif isinstance(levels, dict):
+            labels[name] = _conditions(table, levels, name.replace(FACTOR, "factors."), options)
+        elif name in table:
+            refuse(table, table[name] == "", f"{{subject}} has no {name} here")
+            labels[name] = _one_spelling(table[name])
+            check_names(table.assign(**{name: labels[name]}), [name])
+    if options.factors:
+        crossed = labels[list(options.splits)]
+        names = {key: part_name(*key) * all(key) for key in set(crossed.itertuples(False, None))}
+        labels["condition"] = [names[key] for key in crossed.itertuples(False, None)]
+    return labels.rename(columns=lambda name: name.removeprefix(FACTOR))
+
+
+def _one_spelling(labels: pd.Series) -> pd.Series:
+    """0.5 and 0.50 are one dose, which keeps its shortest spelling."""
+    shortest: dict[object, str] = {}
+    keys = {text: text if np.isnan(_dose(text)) else _dose(text) for text in labels.unique()}
+    for text in sorted(keys, key=lambda text: (len(text), text)):
+        shortest.setdefault(keys[text], text)
+    return labels.map({text: shortest[key] for text, key in keys.items()})
+
+
+def _dose(text: str) -> float:
+    is_number = re.fullmatch(r"-?[0-9]*[.,]?[0-9]+", text)
+    return float(text.replace(",", ".")) if is_number else np.nan
+
+
+def _in_order_of_levels(table: pd.DataFrame, options: Reading) -> pd.DataFrame:
+    """As listed; or else numbers by size, groups by name, and conditions as they are first met."""
+    given = {"group": options.group, **options.factors, "condition": options.condition}
+    for name in filter(table.columns.__contains__, given):
+        crossed = list(options.factors) * (name == "condition")
+        order = table.sort_values(crossed or ["order", "subject", "trial"])[name].unique().tolist()
+        if isinstance(listed := given[name], dict):
+            order = list(listed)
+        elif not crossed and not np.isnan(list(map(_dose, order))).any():
+            order.sort(key=_dose)
+        elif name == "group":
+            order.sort(key=natural_key)
+        table = table.assign(**{name: pd.Categorical(table[name], order)})
     return table
 
 
@@ -140,11 +193,12 @@ def groups_of(
     return table["subject"].map(found)
 
 
-def _conditions(table: pd.DataFrame, options: Reading) -> np.ndarray:
-    assert isinstance(options.condition, dict)
+def _conditions(
+    table: pd.DataFrame, listed: Mapping[str, Condition], key: str, options: Reading
+) -> np.ndarray:
     names, codes = np.full(len(table), "", object), options.medpc or options.events
-    for name, condition in options.condition.items():
-        place = f"condition.{name}"
+    for name, condition in listed.items():
+        place = f"{key}.{name}"
         own = table[of_subjects(table, condition, place)]
         own = own[_of_sessions(own, condition, place)]
         if condition.start_codes:
@@ -154,7 +208,7 @@ def _conditions(table: pd.DataFrame, options: Reading) -> np.ndarray:
             except ValueError as error:
                 raise InputError(f"{place}.start_codes: {error}") from None
             own = own[_among(own, "start_code", starts, f"{place}.start_codes")]
-        if own.empty:
+        if not own["is_trial"].any():
             raise InputError(f"{place}: no trial meets all of it")
         wanted = table.index.isin(own.index)
         cause = "session {session} of {subject} is in two conditions, {other} and {name}"

@@ -17,10 +17,14 @@ _DATE = re.compile(
     rf"|(?:{_DAY}{_GAP}{_MONTH}{_GAP}|{_MONTH}{_GAP}{_DAY}[-/._, ]+)"
     rf"(?:\d{{4}}|\d\d)))(?:(?:[t_]|,? +){_CLOCK})?"
 )
+# A spreadsheet counts days. These are the years from 1982 to 2064.
+_SERIAL, _DAY_ZERO = re.compile(r"[3-5]\d{4}([.,]\d+)?"), datetime(1899, 12, 30)
 
 
 def date_of(text: str, order: str) -> datetime | None:
     """None unless the text is a date when it is read in this order."""
+    if _SERIAL.fullmatch(text.strip()):
+        return _DAY_ZERO + timedelta(seconds=round(86_400 * float(text.replace(",", "."))))
     if not (match := _DATE.fullmatch(text.strip().casefold())):
         return None
     try:

@@ -25,7 +25,7 @@ from timingnets.behaviour.sheets import (
     split_line,
     top_lines,
 )
-from timingnets.behaviour.source import LABELS, Reading
+from timingnets.behaviour.source import FACTOR, Reading, is_label
 from timingnets.behaviour.table import OTHER_UNIT
 from timingnets.errors import InputError
 
@@ -48,9 +48,10 @@ def recordings(path: Path, options: Reading, notes: Notes) -> Iterator[Recording
                 "codes": np.array(known, np.int32)[code.codes],
                 "lines": time.lines.astype(np.int32),
             }
-            named = {name: labels(cells[name]) for name in LABELS if name in cells}
-            if "condition" in named:  # it may change within a session
-                columns["condition"] = named["condition"].values()
+            named = {name: labels(cells[name]) for name in cells if is_label(name)}
+            for name in named:
+                if name == "condition" or name.startswith(FACTOR):  # may change within a session
+                    columns[name] = named[name].values()
             keys = [named["subject"], named.get("session") or named["date"]]
             # Texts that differ, as 1 and 01 do, may name one session.
             same = [pd.factorize(np.array(key.texts, object))[0][key.codes] for key in keys]

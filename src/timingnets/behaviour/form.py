@@ -1,12 +1,14 @@
 """The form that every reader gives: a row for each response, checked and in order.
 
-Its columns are `source.COLUMNS`, then whichever of OPTIONAL the files have. A trial with no
-response has one row, whose `time_s` is NaN. `attrs["left_out"]` counts whatever in the files has
-no row, and `attrs["unusual"]` what was kept but deserves a look.
+Its columns are those of its task in `table.TASK_COLUMNS`, then any of OPTIONAL that the files have,
+then any factors. A trial with no response has one row, whose `time_s` is NaN. `attrs["left_out"]`
+counts whatever in the files has no row, `attrs["left_out_by_condition"]` as much of that as belongs
+to a group or condition, and `attrs["unusual"]` what was kept but deserves a look.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,13 +26,32 @@ OPTIONAL = ("pause_s", "food_s", "date", "group", "condition")
 class Notes:
     left_out: Counter[str] = field(default_factory=Counter)
     unusual: Counter[str] = field(default_factory=Counter)
+    by_condition: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
-    def as_attrs(self) -> dict[str, dict[str, int]]:
-        """The largest counts come first."""
+    def leave_out(self, rows: pd.DataFrame) -> None:
+        """Each row is a `count` of things, with `why` they go, and any group and condition."""
+        keys = [name for name in ("group", "condition") if name in rows]
+        for (why, *labels), own in rows.groupby(["why", *keys])["count"]:
+            self.left_out[str(why)] += int(own.sum())
+            if keys and all(labels):
+                self.by_condition[part_name(*labels)][str(why)] += int(own.sum())
+
+    def as_attrs(self) -> dict[str, Any]:
+        parts = {name: _ranked(own) for name, own in self.by_condition.items() if own.total()}
         return {
-            name: {what: int(count) for what, count in counts.most_common() if count}
-            for name, counts in vars(self).items()
+            "left_out": _ranked(self.left_out),
+            "left_out_by_condition": parts,
+            "unusual": _ranked(self.unusual),
         }
+
+
+def _ranked(counts: Counter[str]) -> dict[str, int]:
+    return {what: int(count) for what, count in counts.most_common() if count}
+
+
+def part_name(*labels: object) -> str:
+    """What a group in a condition is called."""
+    return ", ".join(str(label) for label in labels if label)
 
 
 @dataclass
@@ -41,6 +62,8 @@ class Trials:
     owners: NDArray[np.int32]  # each response's row in `table`, in the files' order
     times: Floats
     is_long: NDArray[np.bool_] | None = None  # each response's side, in a switch task
+    # What has no row, with the labels of the trials that it came among: see `Notes.leave_out`.
+    lost: pd.DataFrame | None = None
 
     def renumber(self, table: pd.DataFrame, rows: NDArray[np.int64]) -> None:
         """Take a new table, in which each present row has become `rows`, or -1 to drop it."""
@@ -78,24 +101,26 @@ def refuse(rows: pd.DataFrame, wrong: ArrayLike, cause: str, **more: object) -> 
         raise InputError(f"{values['file']}:{values['line']}: {cause.format_map(values | more)}")
 
 
-def as_rows(trials: Trials, columns: list[str], notes: Notes) -> pd.DataFrame:
+def as_rows(trials: Trials, columns: list[str], factors: list[str], notes: Notes) -> pd.DataFrame:
     """The form, from trials whose responses are in order."""
     table = trials.table
     counts = np.bincount(trials.owners, minlength=len(table))
     silent, repeats = counts.cumsum()[counts == 0], np.maximum(counts, 1)
     cells: dict[str, object] = {}
-    for name in (*columns, *(name for name in OPTIONAL if name in table)):
+    for name in (*columns, *(name for name in OPTIONAL if name in table), *factors):
         if name == "time_s":
             cells[name] = np.insert(trials.times, silent, np.nan) if len(silent) else trials.times
         elif name == "side" and trials.is_long is not None:
             sides = np.insert(trials.is_long.astype(np.int8), silent, -1)
             cells[name] = pd.Categorical.from_codes(sides, pd.Index(["short", "long"]))
+        elif table[name].dtype == "category":
+            cells[name] = table[name].array.repeat(repeats)
         elif table[name].dtype.kind == "O":
             cells[name] = pd.Categorical(table[name].astype(str)).repeat(repeats)
         else:
             cells[name] = table[name].to_numpy().repeat(repeats)
     rows = pd.DataFrame(cells, copy=False)
-    rows.attrs.update(notes.as_attrs())
+    rows.attrs.update(notes.as_attrs(), factors=factors)
     return rows
 
 

@@ -15,7 +15,13 @@ def options_of_frame(frame: Any, given: dict[str, Any]) -> dict[str, Any]:
     """The options that read a reader's own DataFrame back as it is, under those `given`."""
     if given.get("events"):
         return given
-    own = {key: key for key in ("group", "condition") if key in frame.columns}
+    own: dict[str, Any] = {key: key for key in ("group", "condition") if key in frame.columns}
+    factors = [name for name in frame.attrs.get("factors", ()) if name in frame.columns]
+    if factors and "condition" not in given:
+        own = {key: name for key, name in own.items() if key != "condition"}
+        own["factors"] = {name: name for name in factors}
+    if "factors" in given:
+        own.pop("condition", None)
     if "trial_type" not in frame.columns and {"long", "side"} & set(frame.columns):
         own["task"] = "bisection" if "long" in frame.columns else "switch"
     if measuring := frame.attrs.get("measuring"):

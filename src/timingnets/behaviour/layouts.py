@@ -66,6 +66,7 @@ class TrialCodes(Settings):
 
     seconds_per_tick: Positive = Field(description="The unit of the events' times")
     relative_times: bool = Field(False, description="Each time counts from the event before it")
+    sort_events: bool = Field(False, description="Sort events that are out of order, and count it")
     response: Codes = Field(min_length=1, description="Codes of a response")
     food_trial: Codes = Field((), description="Codes that start a trial with food")
     probe: Codes = Field((), description="Codes that start a probe")
@@ -73,6 +74,9 @@ class TrialCodes(Settings):
         (), description="Codes that start a trial which is a probe unless `food` comes in it"
     )
     food: Codes = Field((), description="Codes of the food's delivery")
+    food_within_s: Annotated[Real, Field(ge=0)] | None = Field(
+        None, description="Food this soon after a trial's end is that trial's; by default 1 s"
+    )
     trial_end: Codes = Field(
         (), description="Codes that end a trial; with none, each lasts until the next starts"
     )

@@ -34,6 +34,11 @@ _STRIPPED = {
 }
 STRIPPED_HEADER = 16
 _STRIPPED_ARRAY = ""
+# Med-PC can also put its headers on two lines, of which the first opens a session.
+CONDENSED = re.compile(r"(?im)^[ \t]*box *:[^\n]*\ssubject *:")
+_CONDENSED_KEY = re.compile(
+    r"(?i)(?:^|\s)(box|subject|experiment|group|msn|program|source|start|end) *:"
+)
 
 
 @dataclass
@@ -82,7 +87,9 @@ class Session:
         return values, lines[: len(values)]
 
     def _check(self, tokens: list[str], lines: NDArray[np.int64], pointed: bool) -> None:
-        form = re.compile(r"[0-9]+[.,][0-9]+|0") if pointed else _NUMBER
+        # In a stripped file, a whole number is a count or a setting: the code .000.
+        whole = "[0-9]+" if _STRIPPED_ARRAY in self.arrays else "0"
+        form = re.compile(rf"[0-9]+[.,][0-9]+|{whole}") if pointed else _NUMBER
         for token, line in zip(tokens, lines, strict=False):
             if not form.fullmatch(token):
                 what = "a TIME.EVENT token" if pointed else "a number"
@@ -112,6 +119,13 @@ def annotated_sessions(path: Path, text: str) -> list[Session]:
                 rows.append((number, int(name[:15]), value))
             continue
         name = name.casefold()
+        if CONDENSED.match(line):
+            sessions.append(Session(path, number, _condensed(line)))
+            rows = None
+            continue
+        if name in ("start", "end") and sessions:
+            sessions[-1].headers |= _condensed(line)
+            continue
         if name == "start date":
             sessions.append(Session(path, number))
         if not sessions or not name or name.startswith("\\"):  # a backslash starts a comment
@@ -125,8 +139,34 @@ def annotated_sessions(path: Path, text: str) -> list[Session]:
     return sessions
 
 
+def _condensed(line: str) -> dict[str, str]:
+    _, *parts = _CONDENSED_KEY.split(line)
+    headers = {
+        k.casefold(): v.strip().partition("\t")[0]
+        for k, v in zip(parts[::2], parts[1::2], strict=True)
+    }
+    for key in headers.keys() & {"start", "end"}:
+        date, _, time = headers.pop(key).partition(" ")
+        headers |= {f"{key} date": date, f"{key} time": time.strip()}
+    return {"msn": headers["program"]} | headers if "program" in headers else headers
+
+
+def _opens_session(lines: Sequence[str], count: int) -> bool:
+    """Whole numbers among the events are not enough: a header has two dates and two times."""
+    header = [line.strip() for line in lines]
+    if count < STRIPPED_HEADER:
+        return not any(re.fullmatch(r"[0-9]+[.,][0-9]+", line) for line in header)
+    dates, times = header[:6], header[10:STRIPPED_HEADER]
+    return (
+        len(header) >= STRIPPED_HEADER
+        and all(map(str.isdecimal, dates + times))
+        and all(0 < int(dates[place][:9]) < 32 for place in (0, 1, 3, 4))
+        and all(int(part[:9]) < 60 for part in times)
+    )
+
+
 def stripped_sessions(path: Path, text: str, header_lines: int, pointed: bool) -> list[Session]:
-    """A file with a value on each line. A line with no point ends a session's TIME.EVENT tokens."""
+    """A file with a value on each line. The next header ends a session's TIME.EVENT tokens."""
     lines, sessions, start = text.strip("\n").split("\n"), [], 0
     offset = 1 + len(text) - len(text.lstrip("\n"))
     while start < len(lines):
@@ -142,7 +182,10 @@ def stripped_sessions(path: Path, text: str, header_lines: int, pointed: bool) -
             session.headers[name] = mark.join(part.zfill(2 * bool(mark)) for part in parts)
         rows = session.arrays[_STRIPPED_ARRAY] = []
         while end < len(lines):
-            if pointed and header_lines and re.fullmatch(r"\s*[1-9][0-9]?\s*", lines[end]):
+            may_open = (
+                pointed and header_lines and re.fullmatch(r"\s*(0?[1-9]|[1-9][0-9])\s*", lines[end])
+            )
+            if may_open and _opens_session(lines[end : end + header_lines], header_lines):
                 break
             rows.append((end + offset, None, lines[end]))
             end += 1

@@ -2,11 +2,15 @@
 
 import glob
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-_FIELD = re.compile(r"\{(\w+)\}")
+from timingnets.errors import InputError
+
+_FIELD = re.compile(r"\{(\w+)(?::([1-9]\d{0,2}))?\}")
+_PIECE = re.compile(rf"{_FIELD.pattern}|(\*)|([^*{{]+|{{)")
 
 
 def natural_key(text: str) -> list[Any]:
@@ -63,7 +67,7 @@ def _any_case(part: str, brackets: str) -> str:
 
 
 def fields_in(template: str) -> list[str]:
-    return _FIELD.findall(template)
+    return [name for name, _ in _FIELD.findall(template)]
 
 
 def name_for(template: str | None, path: Path) -> str:
@@ -71,15 +75,39 @@ def name_for(template: str | None, path: Path) -> str:
     return "/".join(path.absolute().parts[-1 - (template or "").count("/") :])
 
 
-def fields_of(template: str, path: Path) -> dict[str, str] | None:
-    """What `{subject}_{session}.txt` finds in the file's name, or None if it does not fit."""
-    parts = _FIELD.split(template)
-    pattern = "".join(
-        f"(?P<{part}>[^/]+?)" if place % 2 else re.escape(part).replace(r"\*", "[^/]*")
-        for place, part in enumerate(parts)
-    )
+def fields_of(template: str, path: Path) -> dict[str, str]:
+    """What `{subject}_{session}.txt` finds in the file's name. `{subject:3}` takes 3 characters."""
     name = name_for(template, path)
     for text in name.removesuffix(path.suffix), name:
-        if match := re.fullmatch(pattern, text, re.IGNORECASE):
-            return match.groupdict()
-    return None
+        readings = _readings(_PIECE.findall(template), text)
+        if (first := next(readings, None)) is None:
+            continue
+        if other := next((own for own in islice(readings, 1000) if own != first), None):
+            ways = (" and ".join(f"{k} {v!r}" for k, v in own.items()) for own in (first, other))
+            raise InputError(
+                f"{path}: the name is ambiguous under `file_name`: {', or '.join(ways)}. Give a "
+                "width, as `{subject:3}` does, or spell out more of the name"
+            )
+        return first
+    raise InputError(f"{path}: the name does not fit `file_name`, {template}")
+
+
+def _readings(pieces: list[tuple[str, ...]], text: str) -> Iterator[dict[str, str]]:
+    if not pieces:
+        yield from [{}] * (not text)
+        return
+    field, width, _, literal = pieces[0]
+    if literal:
+        if text[: len(literal)].lower() == literal.lower():
+            yield from _readings(pieces[1:], text[len(literal) :])
+        return
+    for size in range(bool(field), len(text.partition("/")[0]) + 1):
+        if (not width or size == int(width)) and (field != "date" or _is_date(text[:size])):
+            for rest in _readings(pieces[1:], text[size:]):
+                yield {field: text[:size]} | rest if field else rest
+
+
+def _is_date(text: str) -> bool:
+    from timingnets.behaviour.dates import date_of  # planning has no need of it
+
+    return any(date_of(text, order) for order in ("month_first", "day_first", "year_first"))

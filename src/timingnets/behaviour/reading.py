@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from timingnets.behaviour import event_tables, events, medpc, table
+from timingnets.behaviour import event_tables, event_trials, medpc, table
 from timingnets.behaviour.checks import (
     check_food,
     check_last_responses,
@@ -16,21 +17,24 @@ from timingnets.behaviour.checks import (
     check_units,
     last_responses,
     met_again,
+    remark_on_units,
 )
 from timingnets.behaviour.choosing import labelled
-from timingnets.behaviour.form import Notes, as_rows
+from timingnets.behaviour.faults import Faults
+from timingnets.behaviour.form import Notes, Trials, as_rows
 from timingnets.behaviour.frames import is_frame, options_of_frame, saved
 from timingnets.behaviour.layouts import several
 from timingnets.behaviour.measuring import as_input_error
 from timingnets.behaviour.patterns import files_of
-from timingnets.behaviour.source import Reading
+from timingnets.behaviour.source import DataSource, Reading
 from timingnets.core.cycle_collector import collection_paused
 from timingnets.errors import InputError
 
 Files = str | Path | Sequence[str | Path]
+_BESIDES_READING = DataSource.model_fields.keys() - Reading.model_fields.keys()
 
 
-def read_table(path: Files | pd.DataFrame, **options: Any) -> pd.DataFrame:
+def read_table(path: Files | pd.DataFrame | None = None, **options: Any) -> pd.DataFrame:
     """The trials in CSV or TSV tables or workbooks, as a DataFrame with a row for each response.
 
     The columns are `subject`, `session`, `trial`, `trial_type` (`food` or `probe`), `interval_s`,
@@ -40,7 +44,13 @@ def read_table(path: Files | pd.DataFrame, **options: Any) -> pd.DataFrame:
     Args:
         path: A path, a pattern such as `data/*.csv`, a list of them, or a DataFrame to check.
         options: The keys of a dataset in the config, such as `columns`, `task` and `select`.
+            `file` is another name for `path`.
     """
+    if ("file" in options) == (path is not None):
+        raise InputError("path: give the files once, as `path` or as `file`")
+    path = options.pop("file", path)
+    size = options.get("sessions_per_block")
+    options = {key: value for key, value in options.items() if key not in _BESIDES_READING}
     if is_frame(path):
         path, options = saved(path), options_of_frame(path, options)
     reading = _checked(options)
@@ -50,10 +60,12 @@ def read_table(path: Files | pd.DataFrame, **options: Any) -> pd.DataFrame:
         raise InputError(str(error)) from None
     if not paths or not all(isinstance(one, Path) for one in paths):
         raise InputError(f"path: must be a path, a pattern or a list of them (got {path!r})")
-    return read(paths, reading)
+    trials = read(paths, reading)
+    trials.attrs["sessions_per_block"] = size
+    return trials
 
 
-def read_medpc(path: Files, **options: Any) -> pd.DataFrame:
+def read_medpc(path: Files | None = None, **options: Any) -> pd.DataFrame:
     """The trials in Med-PC files, in the form that `read_table` gives.
 
     Each subject's sessions are numbered from 1 in the order of their starts, which are in `date`.
@@ -67,7 +79,7 @@ def read_medpc(path: Files, **options: Any) -> pd.DataFrame:
     return read_table(path, **_nested(options, "medpc"))
 
 
-def read_events(path: Files | pd.DataFrame, **options: Any) -> pd.DataFrame:
+def read_events(path: Files | pd.DataFrame | None = None, **options: Any) -> pd.DataFrame:
     """The trials in lists or tables of events, in the form that `read_table` gives.
 
     Args:
@@ -78,8 +90,9 @@ def read_events(path: Files | pd.DataFrame, **options: Any) -> pd.DataFrame:
 
 
 def _nested(options: dict[str, Any], key: str) -> dict[str, Any]:
-    outer = {name: value for name, value in options.items() if name in Reading.model_fields}
-    return {key: {name: value for name, value in options.items() if name not in outer}} | outer
+    outer = {name: value for name, value in options.items() if name in DataSource.model_fields}
+    inner = {name: value for name, value in options.items() if name not in outer}
+    return outer | {key: dict(outer.get(key, {})) | inner}
 
 
 def _checked(options: dict[str, Any]) -> Reading:
@@ -92,20 +105,13 @@ def _checked(options: dict[str, Any]) -> Reading:
 @collection_paused()
 def read(paths: Sequence[Path], options: Reading) -> pd.DataFrame:
     notes = Notes()
-    if options.medpc or options.events:
-        reader = medpc.recordings if options.medpc else event_tables.recordings
-        recordings = [recording for path in paths for recording in reader(path, options, notes)]
-        if not recordings:
-            raise InputError(f"{paths[0]}: the file is empty, or `where` leaves nothing of it")
-        trials, hint = events.trials_of(recordings, options, notes), events.UNITS_HINT
-        del recordings
-    else:
-        trials, hint = table.trials_of(paths, options, notes), table.UNITS_HINT
-    kept = labelled(trials.table, options, notes)
+    trials = _trials_of(paths, options, notes)
+    hint = event_trials.UNITS_HINT if options.medpc or options.events else table.UNITS_HINT
+    kept = labelled(trials, options, notes)
     if options.task == "bisection":
         if kept["long"].isna().all():
             raise InputError(f"{paths[0]}: no trial has a choice")
-        notes.left_out["trials with no choice"] += int(kept["long"].isna().sum())
+        notes.leave_out(kept[kept["long"].isna()].assign(why="trials with no choice", count=1))
         kept = kept.dropna(subset="long").astype({"long": bool})
     trials.keep(kept.sort_values(["subject", "order", "trial"]))
     again = met_again(trials)  # before sorting hides it
@@ -116,11 +122,30 @@ def read(paths: Sequence[Path], options: Reading) -> pd.DataFrame:
             check_last_responses(trials, options.food_trial_lengths[0], hint)
             ends = trials.table["interval_s"].clip(lower=last_responses(trials))
             trials.table["duration_s"] = durations.fillna(ends)
-        check_food(trials.table)
+        check_food(trials.table, notes)
         check_units(trials, options.food_trial_lengths, hint, notes)
-    rows = as_rows(trials, list(table.TASK_COLUMNS[options.task]), notes)
-    for name, listed in ("group", options.group), ("condition", options.condition):
-        if isinstance(listed, dict):  # figures keep the user's order
-            rows[name] = rows[name].cat.set_categories(list(listed))
+    if options.measuring.drop_time_zero:  # they keep their rows, and no measure counts them
+        zeros = np.bincount(trials.owners[trials.times == 0], minlength=len(trials.table))
+        notes.leave_out(trials.table.assign(why="responses at time zero", count=zeros))
+    remark_on_units(trials.table, options.task, notes)
+    rows = as_rows(trials, list(table.TASK_COLUMNS[options.task]), list(options.factors), notes)
     rows.attrs["measuring"] = options.measuring.model_dump(exclude_defaults=True)
     return rows
+
+
+def _trials_of(paths: Sequence[Path], options: Reading, notes: Notes) -> Trials:
+    reader: Any = event_tables.recordings if options.events else table.parts_of
+    reader = medpc.recordings if options.medpc else reader
+    parts, faults = list[Any](), Faults()
+    for path in paths:
+        with faults.gathered():
+            parts += list(reader(path, options, notes))
+    notes.left_out["files with a fault"] += len(faults.errors)
+    if parts and (options.medpc or options.events):
+        return event_trials.trials_of(parts, options, notes, faults)
+    if not (options.skip_faulty and parts):
+        faults.raise_any()
+    if not parts:
+        cause = "the file is empty, or `where` and `skip_rows_without` leave no rows"
+        raise InputError(f"{paths[0]}: {cause}")
+    return table.trials_of(parts, options, notes)

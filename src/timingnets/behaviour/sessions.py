@@ -25,9 +25,9 @@ def tidy_name(text: str) -> str:
     return " ".join(normalize("NFC", text).split())
 
 
-def check_names(table: pd.DataFrame) -> None:
+def check_names(table: pd.DataFrame, columns: Iterable[str]) -> None:
     """R1, r1 and R01 are more likely one subject than three, in one file or across files."""
-    for name in table.columns.intersection(["subject", "session", "group", "condition"]):
+    for name in table.columns.intersection(list(columns)):
         first: dict[str, str] = {}
         for text in table[name].unique():
             if (earlier := first.setdefault(_look(text), text)) != text:

@@ -1,8 +1,14 @@
 """The cells of a CSV or TSV file or a workbook's sheet, some thousands of rows at a time."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import re
+import zipfile
+import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,19 +20,18 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from timingnets.behaviour.cells import Cells
-from timingnets.behaviour.form import Notes
+from timingnets.behaviour.cells import MISSING, Cells, check_errors
+from timingnets.behaviour.form import Notes, part_name
 from timingnets.behaviour.layouts import plain_word
-from timingnets.behaviour.source import Reading
-from timingnets.core.text import HAS_NUL, read_bytes, read_text
+from timingnets.behaviour.source import Reading, is_label
+from timingnets.behaviour.workbooks import WORKBOOKS, sheet_texts
+from timingnets.core.text import HAS_NUL, MAX_BYTES, decode, read_bytes
 from timingnets.errors import InputError, unknown
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SPACES = r"\s+"
 _PADDING = "\0\x1a\n"  # what DOS, or a crash, leaves at a file's end
 _TITLE_LINES = 100
 _ROWS_AT_ONCE = 200_000
-_MAX_WORKBOOK_BYTES = 200_000_000
 _TOO_MANY_CELLS = "the row has more cells than the header"
 
 
@@ -61,42 +66,58 @@ def key_of(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", normalize("NFKC", name).casefold()))
 
 
+def _only_member(packed: io.BytesIO) -> Any:
+    archive = zipfile.ZipFile(packed)
+    names = [n for n in archive.namelist() if not (n.endswith("/") or n.startswith("__MACOSX/"))]
+    if len(names) != 1:
+        raise ValueError(f"it holds {len(names)} files; unpack it, and name those")
+    return archive.open(names[0])
+
+
+_UNPACKERS: dict[str, Any] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _only_member,
+}
+
+
+def _unpacked(path: Path) -> bytes:
+    """pandas could unpack it too, but the header and the encoding must be found first."""
+    data = read_bytes(path)
+    if path.name.lower().endswith((".tgz", ".tar", *(f".tar{end}" for end in _UNPACKERS))):
+        raise InputError(f"{path}: this is an archive of files; unpack it, and name those")
+    if unpacker := _UNPACKERS.get(path.suffix.lower()):
+        try:
+            data = unpacker(io.BytesIO(data)).read(MAX_BYTES + 1)
+        except (
+            OSError,
+            EOFError,
+            ValueError,
+            RuntimeError,
+            lzma.LZMAError,
+            zlib.error,
+            zipfile.BadZipFile,
+        ) as error:
+            raise InputError(f"{path}: cannot unpack it: {error}") from None
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{path}: the limit is {MAX_BYTES:,} bytes once unpacked")
+    return data
+
+
 def plain_text(path: Path) -> str:
-    text = read_text(path).rstrip(_PADDING)
+    text = decode(_unpacked(path), path).rstrip(_PADDING)
     if (null := text.find("\0")) >= 0:  # pandas would end a cell there
         line = 1 + text.count("\n", 0, null)
         raise InputError(f"{path}:{line}: {HAS_NUL}")
     return text
 
 
-def texts_of(path: Path, sheets: Sequence[str] = ()) -> dict[str | None, str]:
-    """A text file's text under None, or each sheet of a workbook as tab-separated text."""
-    if path.suffix.lower() not in WORKBOOKS:
-        return {None: plain_text(path)}
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    texts: dict[str | None, str] = {}
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path, _MAX_WORKBOOK_BYTES)))
-        for name in sheets or book.sheet_names:
-            if name not in book.sheet_names:
-                raise InputError(f"{path}: {unknown('sheet', name, book.sheet_names)}")
-            rows, text = (
-                book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                ),
-                io.StringIO(),
-            )
-            writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-            writer.writerows([_as_typed(cell) for cell in row] for row in rows)
-            texts[name] = text.getvalue()
-    except CalamineError as error:
-        raise InputError(f"{path}: this is not a workbook that can be read: {error}") from None
-    return texts
-
-
-def _as_typed(cell: object) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell).replace("\n", " ")
+def texts_of(path: Path, sheets: Sequence[str] = ()) -> tuple[Mapping[Any, str], Counter[Any]]:
+    """What `sheet_texts` gives for a workbook, or a text file's text under None."""
+    if path.suffix.lower() in WORKBOOKS:
+        return sheet_texts(path, sheets)
+    return {None: plain_text(path)}, Counter()
 
 
 def top_lines(text: str) -> Iterator[tuple[int, int, str]]:
@@ -131,13 +152,14 @@ def sheets_of(
     find: Callable[[str, str, Mapping[str, Any]], tuple[Sheet, dict[str, int]]],
 ) -> Iterator[tuple[Sheet, dict[str, int], dict[str, Any]]]:
     """Each table in a file, where its columns are, and the columns that are given from outside."""
-    texts, faults = texts_of(path, options.sheets), []
+    (texts, strays), faults = texts_of(path, options.sheets), []
     for name, text in texts.items():
         given = options.given_for(path)
         if options.sheet_name_is:
             given[options.sheet_name_is] = path.stem if name is None else name
         try:
             yield *find(f"{path}[{name}]" if len(texts) > 1 else str(path), text, given), given
+            notes.left_out["cells far outside the table"] += strays[name]
         except NoTableError as error:
             faults.append(error)
             notes.left_out["sheets without the table"] += bool(text.strip())
@@ -155,7 +177,7 @@ def places_of(
     """Where each of `names` is that the sheet has."""
     if len(set(names.values())) < len(names):
         shared = [key for key, name in names.items() if list(names.values()).count(name) > 1]
-        if len(set(shared) - {"group", "condition", "date", "program"}) > 1:
+        if sum(key in ("subject", "session") or not is_label(key) for key in shared) > 1:
             raise InputError(f"{sheet.place}: `columns` gives two columns the same name")
     places = {key: at for key, name in names.items() if (at := sheet.place_of(name)) is not None}
     if missing := [names[key] for key in needed if key not in places]:
@@ -175,7 +197,7 @@ def chunks(
     """The cells of each column in `places` or `given`, in the rows that the options keep."""
     filters: list[tuple[int, Callable[..., bool], str]] = []
     if name := options.skip_rows_without:
-        filters.append((_column(sheet, name), bool, f"rows without {name}"))
+        filters.append((_column(sheet, name), _is_filled, f"rows without {name}"))
     for name, values in options.where.items():
         among = partial(_is_among, set(map(plain_word, values)))
         filters.append((_column(sheet, name), among, f"rows with another {name}"))
@@ -187,14 +209,18 @@ def chunks(
             kept &= ~np.all(again, axis=0)
         any_rows |= bool(kept.any())
         for at, test, why in filters:
+            check_errors(replace(columns[at], name=sheet.header[at].strip()).take(kept))
             passes = columns[at].where(test)[columns[at].codes]
-            notes.left_out[why] += int((kept & ~passes).sum())
+            if (skipped := kept & ~passes).any():
+                notes.leave_out(_labels_of(columns, places, skipped, options).assign(why=why))
             kept &= passes
         if not kept.any():
             continue
         found = {key: replace(columns[at], name=key) for key, at in places.items()}
         if not kept.all():
             found = {key: cells.take(kept) for key, cells in found.items()}
+        for cells in found.values():
+            check_errors(cells)
         lines = columns[0].lines[kept]
         for key, value in given.items():
             if isinstance(value, str):
@@ -202,6 +228,22 @@ def chunks(
         yield found
     if not any_rows:
         raise sheet.error("there are no rows under the header")
+
+
+def _labels_of(
+    columns: Sequence[Cells], places: Mapping[str, int], rows: np.ndarray, options: Reading
+) -> pd.DataFrame:
+    """The groups and conditions of rows that are skipped, if columns give them all."""
+    table = pd.DataFrame({"count": np.ones(rows.sum(), int)})
+    names = [*["group"] * bool(options.group), *options.splits]
+    if not names or not all(name in places for name in names):
+        return table
+    labels = zip(*(columns[places[name]].values()[rows] for name in names), strict=True)
+    return table.assign(condition=[part_name(*own) * all(own) for own in labels])
+
+
+def _is_filled(text: str) -> bool:
+    return not MISSING.fullmatch(text)
 
 
 def filled_rows(columns: Sequence[Cells]) -> np.ndarray:

@@ -27,7 +27,7 @@ from timingnets.behaviour.layouts import (
 )
 from timingnets.behaviour.measuring import Measuring
 from timingnets.behaviour.patterns import fields_in, fields_of, files_of, name_for
-from timingnets.errors import InputError, unknown
+from timingnets.errors import unknown
 from timingnets.parameters import Count, InputFile, KeyedError, Settings
 
 TrialType = Literal["food", "probe"]
@@ -36,6 +36,7 @@ DateOrder = Literal["day_first", "month_first", "year_first"]
 COLUMNS = ("subject", "session", "trial", "trial_type", "interval_s", "duration_s", "time_s")
 LABELS: tuple[str, ...] = get_args(Label)
 TIME_COLUMNS: tuple[str, ...] = get_args(TimeColumn)
+FACTOR = "factor "  # opens the name of a factor's column, while the files are read
 SUMMARY_SUFFIX = ".json"
 _FOR_TABLES = ("trial_types", "sides", "seconds_per_unit", "time_lists")
 _FOR_SHEETS = ("decimal", "sheets", "sheet_name_is", "skip_rows_without")
@@ -86,6 +87,16 @@ class Condition(Selection):
 
 def _sessions_by_default(given: Any) -> Any:
     return given if isinstance(given, dict | Condition) else {"sessions": given}
+
+
+Levels = (
+    dict[Word, Annotated[Condition, BeforeValidator(_sessions_by_default, Condition | Words)]] | str
+)
+_TAKEN_NAMES = (*get_args(Column), "block", "measure", "value", "unit", "dataset", "file", "line")
+
+
+def is_label(column: str) -> bool:
+    return column in LABELS or column.startswith(FACTOR)
 
 
 class Reading(Settings):
@@ -149,12 +160,15 @@ class Reading(Settings):
         default=None,
         description="The column or header that names the group, or each group's subjects",
     )
-    condition: (
-        dict[Word, Annotated[Condition, BeforeValidator(_sessions_by_default, Condition | Words)]]
-        | str
-        | None
-    ) = Field(
+    condition: Levels | None = Field(
         default=None, description="The column or header that names it, or each condition's sessions"
+    )
+    factors: dict[Word, Levels] = Field(
+        default={},
+        description="Crossed conditions, such as `phase` and `lever`; each is written as one is",
+    )
+    skip_faulty: bool = Field(
+        default=False, description="Leave out, and count, files and sessions that cannot be read"
     )
     measuring: Measuring = Field(default=Measuring(), description="How the measures are taken")
     food_trial_lengths: tuple[Positive, Positive] = Field(
@@ -172,6 +186,10 @@ class Reading(Settings):
                 raise KeyedError(key, "applies to tables only")
         if self.task != "peak" and (self.medpc or self.events):
             raise KeyedError("task", f"{self.task} data are read from tables only")
+        if self.factors and self.condition:
+            raise KeyedError("factors", "make the conditions; give `condition` as one of them")
+        for name in self.factors.keys() & set(_TAKEN_NAMES):
+            raise KeyedError("factors", f"{name} has a meaning of its own; choose another name")
         named = fields_in(self.file_name or "")
         known = LABELS if self.medpc or self.events else get_args(Column)
         for key, names in ("file_name", named), ("constants", self.constants):
@@ -187,13 +205,20 @@ class Reading(Settings):
     @property
     def own_names(self) -> dict[str, str]:
         """The file's name for each column that the user has named."""
-        named = {"group": self.group, "condition": self.condition}
+        named = {"group": self.group, **self.splits}
         labels = {key: name for key, name in named.items() if isinstance(name, str)}
         return {str(key): name for key, name in self.columns.items()} | labels
 
     @property
+    def splits(self) -> dict[str, Any]:
+        """What makes the conditions, by its column."""
+        factors = {FACTOR + name: levels for name, levels in self.factors.items()}
+        return {"condition": self.condition} if self.condition else factors
+
+    @property
     def uses_dates(self) -> bool:
-        conditions = self.condition.values() if isinstance(self.condition, dict) else ()
+        listed = [levels for levels in self.splits.values() if isinstance(levels, dict)]
+        conditions = [condition for levels in listed for condition in levels.values()]
         return any(
             one.from_date
             or one.to_date
@@ -204,8 +229,6 @@ class Reading(Settings):
     def given_for(self, path: Path) -> dict[str, Any]:
         """The columns that do not come from inside the file."""
         named = fields_of(self.file_name, path) if self.file_name else {}
-        if named is None:
-            raise InputError(f"{path}: the name does not fit `file_name`, {self.file_name}")
         return {str(key): value for key, value in self.constants.items()} | named
 
 

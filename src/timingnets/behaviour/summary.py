@@ -69,7 +69,8 @@ def summarise(trials: pd.DataFrame, **measuring: Any) -> xr.Dataset:
     if "group" in trials:
         groups = trials.groupby("subject", observed=True)["group"].first().rename(str)
         summary.coords["group"] = "subject", groups[summary["subject"].values].to_numpy(str)
-    return summary.assign_attrs({key: trials.attrs.get(key, {}) for key in ("left_out", "unusual")})
+    counts = ("left_out", "left_out_by_condition", "unusual")
+    return summary.assign_attrs({key: trials.attrs.get(key, {}) for key in counts})
 
 
 def _peak_summary(trials: pd.DataFrame, how: Measuring) -> xr.Dataset:

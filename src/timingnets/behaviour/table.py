@@ -18,7 +18,7 @@ from timingnets.behaviour.cells import (
     real_numbers,
     whole_numbers,
 )
-from timingnets.behaviour.checks import TRIAL, check_lengths
+from timingnets.behaviour.checks import TRIAL, check_copies, check_lengths
 from timingnets.behaviour.choosing import chosen
 from timingnets.behaviour.form import TRIAL_KEY, Notes, Trials, refuse
 from timingnets.behaviour.sheets import (
@@ -29,7 +29,7 @@ from timingnets.behaviour.sheets import (
     places_of,
     sheets_of,
 )
-from timingnets.behaviour.source import COLUMNS, LABELS, TIME_COLUMNS, Reading
+from timingnets.behaviour.source import COLUMNS, TIME_COLUMNS, Reading, is_label
 from timingnets.errors import InputError
 
 UNITS_HINT = "a column that is not in seconds needs `seconds_per_unit`"
@@ -58,10 +58,8 @@ _HINT = (
 _SIDES = {"short": ("short", "s", "0", "false"), "long": ("long", "l", "1", "true")}
 
 
-def trials_of(paths: Sequence[Path], options: Reading, notes: Notes) -> Trials:
-    parts = [part for path in paths for part in _parts(path, options, notes)]
-    if not parts:
-        raise InputError(f"{paths[0]}: `where` and `skip_rows_without` leave no rows")
+def trials_of(parts: list[Trials], options: Reading, notes: Notes) -> Trials:
+    """`parts` are those of `parts_of` for every file, and are used up."""
     _check_same_columns(parts)
     firsts = np.cumsum([0, *(len(part.table) for part in parts)]).tolist()
     table = pd.concat([part.table for part in parts], ignore_index=True)
@@ -76,10 +74,11 @@ def trials_of(paths: Sequence[Path], options: Reading, notes: Notes) -> Trials:
     )
     if options.task == "switch":
         trials.is_long = np.concatenate([np.asarray(part.is_long) for part in parts])
-    del parts
+    parts.clear()
     numbered = "trial" in table
     table = chosen(table if numbered else table.assign(trial=0), options, notes)
     if not numbered:
+        check_copies(table, notes)
         table = table.assign(trial=table.groupby(TRIAL_KEY[:2]).cumcount() + 1)
     trials.keep(table)
     _join_pieces(trials, options.task)
@@ -112,7 +111,7 @@ def _join_pieces(trials: Trials, task: str) -> None:
     trials.renumber(table.take(firsts), position)
 
 
-def _parts(path: Path, options: Reading, notes: Notes) -> Iterator[Trials]:
+def parts_of(path: Path, options: Reading, notes: Notes) -> Iterator[Trials]:
     for sheet, places, given in sheets_of(path, options, notes, partial(_find, options)):
         for cells in chunks(sheet, places, given, options, notes):
             yield _part(sheet, cells, given, options)
@@ -177,7 +176,7 @@ def _values(
     sheet: Sheet, cells: dict[str, Cells], given: Mapping[str, Any], options: Reading
 ) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """For each column, the value of each distinct text, and each row's place among those."""
-    found: dict[str, Any] = {name: labels(cells[name]).texts for name in LABELS if name in cells}
+    found: dict[str, Any] = {name: labels(cells[name]).texts for name in cells if is_label(name)}
     if "trial" in cells:
         found["trial"] = whole_numbers(cells["trial"])
     sides: dict[Any, Any] = _SIDES | options.sides | {"": ("",)}

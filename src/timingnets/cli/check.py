@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from timingnets.behaviour.source import DataSource
 from timingnets.cli.project import ALONE, OVER, readings_of
@@ -18,6 +19,7 @@ def main(arguments: Namespace) -> None:
     for note in config.notes:
         print(f"Note: {note}.")
     _read_datasets(config)
+    _try_figures(config)
     if ALONE in configs:
         print(f"OK. {ALONE}: {_size(config)}.")
         _say_what_an_overlay_would_do(readings[OVER], config)
@@ -50,9 +52,32 @@ def _read_datasets(config: Config) -> None:
     given += [point["dataset"] for point in points if isinstance(point.get("dataset"), dict)]
     for entry in {str(entry): entry for entry in given}.values():
         source = DataSource.model_validate(entry)
-        packaged = Path(source.file[0].location).is_relative_to(config.root.absolute() / "config")
-        if not (packaged and source.is_summary):
+        if not _is_packaged(source, config):
             from timingnets.behaviour.animals import load  # slow to import
             from timingnets.behaviour.describing import describe
 
             print(describe(source, load(source)))
+
+
+def _try_figures(config: Config) -> None:
+    """A figure of a lab's data alone needs no simulation, so its faults can be found now."""
+    for name, figure in config.figures.items():
+        datasets = {key: config.datasets[key] for key in figure.dataset}
+        if (
+            datasets
+            and not figure.experiment
+            and not all(_is_packaged(one, config) for one in datasets.values())
+        ):
+            from timingnets.figures.page import page_of  # slow to import
+
+            try:
+                page_of(
+                    figure, {}, {key: one.model_dump(mode="json") for key, one in datasets.items()}
+                )
+            except InputError as error:
+                raise config.merged.error(("figures", name), str(error)) from None
+
+
+def _is_packaged(source: Any, config: Config) -> bool:
+    inside = Path(source.file[0].location).is_relative_to(config.root.absolute() / "config")
+    return inside and bool(source.is_summary)

@@ -39,3 +39,46 @@ def test_a_time_is_never_offered_as_a_constant_and_its_unit_is_asked_for(tmp_pat
     )
     assert unknown["columns"]["time_s"] is None
     assert list(unknown["constants"]) == ["interval_s", "duration_s"]
+
+
+def test_whole_numbers_among_events_make_no_second_session():
+    text = inspect([FILES / "whole_numbers.999"])
+    assert "sessions: 1\n" in text and "Subjects: Z1 (1)" in text and "Fault" not in text
+
+
+LOOPS = "interval_loop.thisN,fi.thisRepN,trials.thisN,key_resp.duration,participant,"
+PSYCHOPY = {
+    "peak": (
+        "trial_number,is_fi_trial,response_time",
+        ["1,1,2.5", "1,1,3.1", "2,0,4"],
+        {"trial": "trial_number", "trial_type": "is_fi_trial", "time_s": "response_time"},
+    ),
+    "switch": (
+        "trial_number,trial_type,interval,response,response_time",
+        ["1,short,2,left,1", "1,short,2,left,2", "2,long,3,left,1", "2,long,3,right,3"],
+        {
+            "trial": "trial_number",
+            "interval_s": "interval",
+            "side": "response",
+            "time_s": "response_time",
+        },
+    ),
+    "bisection": (
+        "trial_type,duration,response,response_time",
+        ["test,0.4,s,0.5", "test,0.8,l,0.7", "test,1.6,l,0.4"],
+        {"duration_s": "duration", "long": "response"},
+    ),
+    None: ("tone,key_resp.keys,key_resp.rt", ["0.4,s,0.5", "0.8,l,0.7"], {}),
+}
+
+
+@pytest.mark.parametrize("task", PSYCHOPY)
+def test_psychopys_tables_get_a_right_guess_or_none(tmp_path, task):
+    header, rows, columns = PSYCHOPY[task]
+    text = "\n".join(
+        [LOOPS + header, *(f"{n + 1},1,{n},0.1,P1,{row}" for n, row in enumerate(rows))]
+    )
+    text = inspect([write(tmp_path, text)])
+    entry = yaml.safe_load(text[text.index("datasets:") :])["datasets"]["my_data"]
+    assert entry.get("task", "peak") == task
+    assert entry["columns"] == {"subject": "participant"} | columns

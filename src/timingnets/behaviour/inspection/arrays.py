@@ -13,10 +13,14 @@ from timingnets.behaviour.inspection.wording import MOST_CODES, ROLES, as_yaml, 
 from timingnets.errors import InputError
 from timingnets.numerics.arrays import Floats
 
+_STRAYS = 0.02  # of the events, which real files have out of order
+
 
 def medpc_sessions(path: Path, text: str) -> tuple[str, list[medpc.Session]] | None:
     """The option that reads the layout, if it is stripped, and the sessions."""
-    if re.search(r"(?im)^\s*start date\s*:", text[:100_000]):
+    if re.search(r"(?im)^\s*start date\s*:", text[:100_000]) or medpc.CONDENSED.search(
+        text[:100_000]
+    ):
         return "", medpc.annotated_sessions(path, text)
     top = text.strip("\n").split("\n", 200)[:200]
     if all(
@@ -72,7 +76,7 @@ def of_medpc(sessions: Sequence[medpc.Session], stripped: str) -> tuple[list[str
 def _packings(
     name: str, arrays: Mapping[str, list[Floats]]
 ) -> Iterator[tuple[str, list[str], Counter[str]]]:
-    """The readings of an array that give few codes, and times that never go back."""
+    """The readings of an array that give few codes, and times that seldom go back."""
     parts = [values[values != 0] for values in arrays[name]]
     if not len(values := np.concatenate(parts)):
         return
@@ -86,7 +90,8 @@ def _packings(
         )
 
     def rising(times: Iterable[Floats]) -> bool:
-        return all((np.diff(own) >= 0).all() for own in times)
+        steps = np.concatenate([np.diff(own) for own in times])
+        return bool((steps < 0).sum() <= _STRAYS * len(steps))
 
     if (values == values.round()).all() and (codes := few(values)):
         for other, times in arrays.items():
@@ -100,7 +105,8 @@ def _packings(
                         codes,
                     )
     pointed = few(values % 1, True)
-    if pointed and rising(own // 1 for own in parts):
+    coded = (values % 1 > 0).mean() > 0.75  # the others are then counts or settings
+    if pointed and rising((own[own % 1 > 0] if coded else own) // 1 for own in parts):
         yield "TIME.EVENT", [], pointed
     for size in 10 ** np.arange(9, 0, -1):
         if (

@@ -1,13 +1,14 @@
-"""Describe tables, and guess what their columns are."""
+"""Describe tables, and suggest the entry that reads them."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
+from timingnets.behaviour.cells import MISSING
 from timingnets.behaviour.event_tables import headerless
+from timingnets.behaviour.inspection.guessing import NAMES, guessed_columns, guessed_task
 from timingnets.behaviour.inspection.wording import MOST_CODES, ROLES, as_yaml, counted, listed
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.patterns import natural_key
@@ -16,31 +17,18 @@ from timingnets.behaviour.source import COLUMNS, TIME_COLUMNS
 from timingnets.behaviour.table import LAST_RESPONSE, OTHER_UNIT
 
 _MOST_DISTINCT = 100_000  # values of a column that are counted
-# Words that labs' names for each column contain, the likeliest first.
-_GUESSES = {
-    "subject": "subject participant animal rat mouse pigeon bird sujeto subj id",
-    "session": "session sesion sess day date",
-    "trial_type": "trial_type type is_fi is_probe is_peak",
-    "trial": "trial trial_number trial_no cycle probe",
-    "code": "code event evento",
-    "long": "long choice",
-    "side": "side response lever key",
-    "interval_s": "interval_s interval fi_s fi",
-    "duration_s": "duration_s duration length trial_s",
-    "time_s": "time_s response_time response_times time times t rt press poke peck lick ms",
-}
-_TOO_SHORT = ("id", "fi", "t", "rt")  # to be looked for within a name
 _NEVER_CONSTANT = ("trial", "time_s", "side", "long")
 _NEEDED = {
     "events": ("subject", "session", "time", "code"),
     "bisection": ("subject", "duration_s", "long"),
     "switch": ("subject", "trial", "interval_s", "time_s", "side"),
     "peak": COLUMNS,
+    "": ("subject",),
 }
 
 
 def sheet_of(place: str, text: str) -> Sheet:
-    words = [word for own in _GUESSES.values() for word in own.split()]
+    words = [word for own in NAMES.values() for word in own.split()]
     sheet = find_header(place, text, words)
     if not set(map(key_of, sheet.header)) & set(words):
         plain = headerless(place, text)
@@ -55,7 +43,7 @@ class Table:
     def __init__(self, header: Sequence[str], has_header: bool) -> None:
         self.places = {name.strip(): place for place, name in enumerate(header) if name.strip()}
         self.counts: dict[str, Counter[str]] = {name: Counter() for name in self.places}
-        self.has_header, self.rows = has_header, 0
+        self.has_header, self.rows, self.repeats = has_header, 0, Counter[str]()
 
     def add(self, sheet: Sheet) -> None:
         for columns in all_cells(sheet):
@@ -64,6 +52,8 @@ class Table:
             self.rows += int(kept.sum())
             for name, place in self.places.items():
                 cells, counts = columns[place], self.counts[name]
+                filled = cells.codes[kept & cells.where(bool)[cells.codes]]
+                self.repeats[name] += int((np.diff(filled) == 0).sum())
                 found = np.bincount(cells.codes[kept], minlength=len(cells.texts)).tolist()
                 for text, count in zip(cells.texts, found, strict=True):
                     if count and (text in counts or len(counts) < _MOST_DISTINCT):
@@ -71,7 +61,7 @@ class Table:
 
     def described(self) -> tuple[list[str], list[str]]:
         lines = [f"A {'table' if self.has_header else 'list with no header'}; rows: {self.rows:,}"]
-        guessed = self._guessed() if self.has_header else {"time_s": "1", "code": "2"}
+        guessed = guessed_columns(self.counts) if self.has_header else {"time_s": "1", "code": "2"}
         for name, counts in self.counts.items():
             texts = sorted(filter(None, counts), key=natural_key)
             many = len(counts) > (MOST_CODES if name == guessed.get("code") else 12) and texts
@@ -83,33 +73,23 @@ class Table:
             lines.append(f"Column {listed([name])}: {shown}")
         return lines, self._entry(guessed)
 
-    def _guessed(self) -> dict[str, str]:
-        """A name that is one of a column's words comes before any that only contains one."""
-        guessed: dict[str, str] = {}
-        for fits, (column, words) in product((str.__eq__, _contains), _GUESSES.items()):
-            for word, name in product(words.split(), self.places):
-                if column in ("long", "side") and len(self.counts[name].keys() - {""}) > 2:
-                    continue
-                if fits(key_of(name), word) and name not in guessed.values():
-                    guessed.setdefault(column, name)
-        return guessed
-
     def _entry(self, guessed: dict[str, str]) -> list[str]:
-        task = "peak"
-        if "trial_type" not in guessed:
-            marks = {
-                "events": {"code", "time_s"},
-                "switch": {"side", "time_s"},
-                "bisection": {"long"},
-            }
-            task = next((task for task, needs in marks.items() if needs <= guessed.keys()), task)
+        filled = {name: max(own.total() - own[""], 1) for name, own in self.counts.items()}
+        repeats = {name: self.repeats[name] / count for name, count in filled.items()}
+        task = guessed_task(self.counts, guessed, repeats)
+        if task == "bisection":
+            guessed["long"] = guessed.pop("side")
         if task == "events":
             guessed["time"] = guessed.pop("time_s")
         used = {key: guessed[key] for key in (*_NEEDED[task], "session") if key in guessed}
         entry = [f"task: {task}"] * (task in ("bisection", "switch"))
+        entry += ["task:   # peak, bisection or switch; docs/data-files.md has their columns"] * (
+            not task
+        )
         entry += _whereabouts(used, [key for key in _NEEDED[task] if key not in used], task)
-        if "trial" in used and self.counts[used["trial"]][""]:
-            entry.append(f"skip_rows_without: {as_yaml(used['trial'])}")
+        always = used.get("duration_s" if task == "bisection" else "trial")
+        if always and self.counts[always][""]:
+            entry.append(f"skip_rows_without: {as_yaml(always)}")
         if "time_s" in used and any(
             re.search(r"\d,? \d|^\[", text) for text in self.counts[used["time_s"]]
         ):
@@ -119,7 +99,9 @@ class Table:
             ("side", "sides", ("short", "long")),
             ("long", "sides", ("short", "long")),
         ):
-            words = [word for word in self.counts.get(used.get(column, ""), ()) if word]
+            words = [
+                w for w in self.counts.get(used.get(column, ""), ()) if not MISSING.fullmatch(w)
+            ]
             usual = {*meanings, *["0", "1", "true", "false"] * (column == "long")}
             if not set(map(plain_word, words)) <= usual:
                 entry.append(f"{option}:   # the words are {listed(words)}")
@@ -147,7 +129,3 @@ def _whereabouts(used: dict[str, str], missing: Sequence[str], task: str) -> lis
         lines.append("constants:   # or name these in `columns`, or take them from `file_name`")
         lines += [f"  {key}:{hint * (key == 'duration_s')}" for key in constants]
     return lines
-
-
-def _contains(key: str, word: str) -> bool:
-    return word not in _TOO_SHORT and f"_{word}_" in f"_{key}_"

@@ -19,7 +19,7 @@ def inspect(paths: Sequence[Path]) -> str:
     tables: dict[tuple[str, ...], Table] = {}
     files: dict[Any, list[Path]] = defaultdict(list)
     for path in paths:
-        for name, text in texts_of(path).items():
+        for name, text in texts_of(path)[0].items():
             if not text.strip():
                 continue
             if found := medpc_sessions(path, text):

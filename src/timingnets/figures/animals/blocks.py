@@ -8,6 +8,7 @@ from timingnets.behaviour.tidy import long_table, tidy_measures, unit_of
 from timingnets.errors import InputError
 from timingnets.figures.animals.groups import (
     INTERVALS,
+    key_of_lines,
     mean_of,
     note_on,
     part_colours,
@@ -56,8 +57,8 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
     wanted = chosen(request.settings.measures, _OVER_BLOCKS, set(known["measure"]))
     if not wanted:
         raise InputError(f"none of the usual measures could be taken. {' '.join(notes)}")
-    colours = part_colours(table["label"].tolist(), set())
-    for ax, name in zip(panels(request.place, len(wanted)), wanted, strict=True):
+    colours = part_colours(table["label"])
+    for ax, name in zip(axes := panels(request.place, len(wanted)), wanted, strict=True):
         drawn = dict(list(known[known["measure"] == name].groupby("label")))
         for label, own in ((label, drawn[label]) for label in colours if label in drawn):
             values = (
@@ -81,6 +82,6 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
             ylabel=with_units(words.format(words_for(name)), unit_of(name)),
         )
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    request.place.legend()
+    key_of_lines(request.place, axes)
     note = f"Heavy lines are means, with {INTERVALS}. Faint lines are single subjects. "
     return Drawing(table.drop(columns="label"), note + " ".join(notes))

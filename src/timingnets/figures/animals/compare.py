@@ -10,7 +10,14 @@ from matplotlib.axes import Axes
 
 from timingnets.behaviour.choices import switch_times
 from timingnets.errors import InputError
-from timingnets.figures.animals.groups import INTERVALS, Comparison, Part, comparisons, mean_of
+from timingnets.figures.animals.groups import (
+    INTERVALS,
+    Comparison,
+    Part,
+    comparisons,
+    key_of_lines,
+    mean_of,
+)
 from timingnets.figures.animals.options import Compare
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
@@ -18,6 +25,8 @@ from timingnets.figures.panels import label_outer, panels, shade, tidy
 from timingnets.figures.style import GUIDE, STANDARD
 from timingnets.figures.words import diverged_note
 from timingnets.measures.bins import gain
+from timingnets.measures.curves import normalised
+from timingnets.measures.psychometric import Shape, chance_of_long
 
 _AXES = {
     "peak": ("Time from trial onset (s)", "Relative response rate"),
@@ -43,7 +52,15 @@ def compare(request: RequestFor[Compare]) -> Drawing:
     for ax, (comparison, parts, interval) in zip(axes, cases, strict=True):
         for part in parts:
             overlaid = len(parts) > 1
-            for label, mean in _draw_part(ax, part, interval, overlaid, settings.normalise, fitted):
+            for label, mean in _draw_part(
+                ax,
+                part,
+                interval,
+                overlaid,
+                settings.normalise,
+                fitted,
+                comparison.source.measuring.psychometric,
+            ):
                 beside = {"beside": part.label} if len(comparison.parts) > 1 else {}
                 tables.append(tidy(mean, dataset=comparison.source.name, group=label, **beside))
         title = [comparison.title] * (len(found) > 1 or len(cases) == 1)
@@ -58,13 +75,16 @@ def compare(request: RequestFor[Compare]) -> Drawing:
     axes[0].set_ylim(bottom=0)
     x, y = _AXES[task]
     label_outer(axes, x, y if settings.normalise or task != "peak" else "Responses per minute")
-    request.place.legend()
+    key_of_lines(request.place, axes)
     notes = [f"Means, with {INTERVALS}."]
     if task == "peak":
         notes += ["Each subject's curve is divided by its maximum."] * settings.normalise
         scaled = "Each model is scaled by the factor that fits best, so its peak need not be 1."
         notes += [scaled] * bool(request.stores)
-    note = " ".join([*notes, *(comparison.note for comparison in found)])
+    if task == "bisection":
+        notes += ["Subjects' lines are the means of their fitted functions."]
+    taken = ["rate", "bisection_point"]
+    note = " ".join([*notes, *(comparison.note_on(taken) for comparison in found)])
     return Drawing(pd.concat(tables), note + diverged_note(*request.stores.values()))
 
 
@@ -83,7 +103,13 @@ def _intervals(part: Part) -> list[float]:
 
 
 def _draw_part(
-    ax: Axes, part: Part, interval: float | None, overlaid: bool, normalise: bool, any_fitted: bool
+    ax: Axes,
+    part: Part,
+    interval: float | None,
+    overlaid: bool,
+    normalise: bool,
+    any_fitted: bool,
+    shape: Shape,
 ) -> Iterator[tuple[str, xr.Dataset]]:
     """Overlaid parts have a colour each, and their models a dash each."""
     if interval is not None and interval not in _intervals(part):
@@ -95,7 +121,8 @@ def _draw_part(
         curve = part.data["curve" if normalise or interval is None else "rate"].sel(at)
     colour = part.colour if overlaid else STANDARD["color"]
     style = STANDARD | {"color": colour, "zorder": 1.5, "label": part.label}
-    yield part.label, _draw(ax, target := mean_of(curve), style, banded=True)
+    target = mean_of(curve)
+    yield part.label, _draw_subjects(ax, part, target, style, normalise, shape)
     for place, series in enumerate(part.models):
         model, own = series.model, series.data["curve"].sel(at)
         if not own.count():
@@ -111,6 +138,31 @@ def _draw_part(
             style |= {"linestyle": _DASHES[0], "linewidth": 0.9}
         banded = not overlaid and len(part.models) <= _BANDED_MODELS
         yield model.label, _draw(ax, mean, style, banded)
+
+
+def _draw_subjects(
+    ax: Axes, part: Part, mean: xr.Dataset, style: dict[str, Any], normalise: bool, shape: Shape
+) -> xr.Dataset:
+    """In the bins that the user chose, or with the fitted functions."""
+    summary = part.animals.summary.reset_coords(
+        ["group"] * ("group" in part.animals.summary.coords), drop=True
+    )
+    if "binned_rate" in summary:
+        rate = summary["binned_rate"].sel(interval_s=mean["interval_s"].item())
+        times = (rate["time_s"] / rate["interval_s"]).values
+        rate = (
+            rate.drop_vars("time_s").rename(bin="relative_time").assign_coords(relative_time=times)
+        )
+        mean = mean_of(normalised(rate, "relative_time") if normalise else rate)
+    elif "bisection_point" in summary and summary["bisection_point"].count():
+        times = xr.DataArray(np.linspace(*mean["duration_s"].values[[0, -1]], 100))
+        fit = xr.Dataset(
+            {"point": summary["bisection_point"], "limen": summary["difference_limen"]}
+        )
+        fit["lapse_rate"] = summary.get("lapse_rate", 0)
+        ax.plot(times, chance_of_long(times, fit, shape).mean("subject"), **style)
+        style = {"color": style["color"], "linestyle": ""}
+    return _draw(ax, mean, style, banded=True)
 
 
 def _draw(ax: Axes, mean: xr.Dataset, style: dict[str, Any], banded: bool) -> xr.Dataset:

@@ -1,26 +1,34 @@
 """Datasets and stores brought to one form: subjects or models, with their curves and measures."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.typing import ColorType
 
+from timingnets.behaviour.accounts import counted, how_taken, what_was_left_out
 from timingnets.behaviour.animals import Animals, load
-from timingnets.behaviour.describing import counted
-from timingnets.behaviour.form import counts_text
+from timingnets.behaviour.choices import named_fit
+from timingnets.behaviour.form import counts_text, part_name
+from timingnets.behaviour.measuring import Measuring
+from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.source import DataSource
+from timingnets.behaviour.summary import peaks_of
 from timingnets.errors import InputError
 from timingnets.figures.animals.models import Model, models_of
 from timingnets.figures.drawing import RequestFor
 from timingnets.figures.options import WithDatasets
+from timingnets.figures.place import Place
 from timingnets.figures.points import setting
 from timingnets.figures.style import BLACK, CATEGORIES, MORE_CATEGORIES
 from timingnets.measures.bins import steps_in_bins
-from timingnets.measures.bisection import bisection_point, weber_fraction
-from timingnets.measures.comparison import peak_measures
 from timingnets.measures.curves import normalised
+from timingnets.measures.psychometric import fit_choices
 from timingnets.measures.runs import sound
 from timingnets.measures.uncertainty import FEWEST_RUNS, bootstrap
 
@@ -53,6 +61,10 @@ class Comparison:
     parts: list[Part]
     note: str
 
+    def note_on(self, measures: Sequence[str]) -> str:
+        parts = {part.label: part.animals for part in self.parts}
+        return f"{self.note} {note_on_measures(self.source, parts, measures)}".strip()
+
 
 def mean_of(sample: Any, statistic: Any = None) -> xr.Dataset:
     """The mean over subjects. A `statistic` of it has an interval only if each group is large."""
@@ -69,12 +81,22 @@ def sources_of(request: RequestFor[Any]) -> list[DataSource]:
 
 
 def part_label(source: DataSource, *labels: str | None) -> str:
-    return ", ".join(filter(None, labels)) or source.subjects_are.capitalize()
+    return part_name(*labels) or source.subjects_are.capitalize()
 
 
-def part_colours(labels: list[str], taken: set[str]) -> dict[str, ColorType]:
-    hues = [hue for hue in (BLACK, *CATEGORIES[1:], *MORE_CATEGORIES) if hue not in taken]
-    return {label: hues[place % len(hues)] for place, label in enumerate(dict.fromkeys(labels))}
+def part_colours(labels: Iterable[str]) -> dict[str, ColorType]:
+    """By name alone, so that every figure of a study gives a condition the same colour."""
+    hues = (BLACK, *CATEGORIES[1:], *MORE_CATEGORIES)
+    names = sorted(set(labels), key=lambda label: (natural_key(label), label))
+    return {label: hues[place % len(hues)] for place, label in enumerate(names)}
+
+
+def key_of_lines(place: Place, axes: Iterable[Axes]) -> None:
+    """matplotlib would pass over a group whose name begins with an underscore."""
+    lines = (line for ax in axes for line in ax.lines)
+    named = {str(line.get_label()): line for line in lines}
+    named = {name: line for name, line in named.items() if not re.fullmatch(r"_child\d+", name)}
+    place.legend(named.values(), named)
 
 
 def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
@@ -83,7 +105,7 @@ def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
     models = models_of(request, ("dataset", "interval", "group", "condition"))
     loaded = [(source, animals := load(source), animals.split()) for source in sources]
     labels = [part_label(source, *key) for source, _, parts in loaded for key in parts]
-    colours, found = part_colours(labels, {model.colour for model in models}), []
+    colours, found = part_colours(labels), []
     for source, whole, split in loaded:
         parts, steps = [], set[Any]()
         for key, animals in split.items():
@@ -93,7 +115,11 @@ def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
                 if stated not in (None, step):
                     cause = f"but the experiment used {step:g}"
                     raise InputError(f"`seconds_per_step` is {stated:g}, {cause}")
-                own = _replayed(model, source, key) if model.is_replay else _run(model, data, step)
+                own = (
+                    _replayed(model, source, key)
+                    if model.is_replay
+                    else _run(model, data, step, source.measuring)
+                )
                 if own is not None and (own := _like(own, data, model.is_replay))["curve"].count():
                     series.append(Series(model, own))
                     steps.add(step)
@@ -158,7 +184,7 @@ def _replayed(
     return means["timing"].to_dataset("measure").assign(curve=means["response"])
 
 
-def _run(model: Model, like: xr.Dataset, step: float | None) -> xr.Dataset | None:
+def _run(model: Model, like: xr.Dataset, step: float | None, how: Measuring) -> xr.Dataset | None:
     """An experiment of a procedure, whose runs stand for subjects."""
     if step is None:
         raise InputError("give `seconds_per_step`, to put the model's steps on the subjects' time")
@@ -167,8 +193,9 @@ def _run(model: Model, like: xr.Dataset, step: float | None) -> xr.Dataset | Non
         shares = sound(runs, "long_choices").reset_coords(drop=True).dropna("duration", how="all")
         shares = shares.assign_coords(duration=shares["duration"] * step)
         curve = shares.rename(replicate="subject", duration="duration_s")
-        measures = {f.__name__: f(curve, "duration_s") for f in (bisection_point, weber_fraction)}
-        return xr.Dataset({"curve": curve, **measures})
+        fit = fit_choices(curve, "duration_s", shape=how.psychometric, lapses=how.lapses)
+        measures = named_fit(fit[["point", "limen", "lapse_rate"]], "bisection_point", how)
+        return measures.assign(curve=curve)
     if "response" not in runs or "rate" not in like:
         return None
     response, curves = sound(runs, "response"), []
@@ -185,7 +212,7 @@ def _run(model: Model, like: xr.Dataset, step: float | None) -> xr.Dataset | Non
     if not curves:
         return None
     curve = normalised(xr.concat(curves, "interval_s"), "relative_time")
-    return xr.Dataset({"curve": curve, **peak_measures(curve)})
+    return peaks_of(curve, how).drop_vars("peak_rate").assign(curve=curve)
 
 
 def note_on(source: DataSource, animals: Animals, steps: list[float]) -> str:
@@ -195,14 +222,22 @@ def note_on(source: DataSource, animals: Animals, steps: list[float]) -> str:
         responds = (summary["rate"] > 0).any("relative_time")
         if silent := int((~responds.any("interval_s")).sum()):
             parts[0] += f", of which {silent} had no response to measure"
-        peakless = responds & (summary["probes"] > 0) & np.isnan(summary.get("peak_time", 0))
-        if flat := int(peakless.any("interval_s").sum()):
-            parts.append(f"{flat} had a curve with no peak")
-    elif "bisection_point" in summary and (flat := int(summary["bisection_point"].isnull().sum())):
-        parts.append(f"{flat} had no bisection point")
     if steps:
         parts.append(f"{' or '.join(f'{step:g}' for step in steps)} s a step")
     # A packaged summary's counts are of how it was made, which its own page tells.
-    if not source.is_summary and (left_out := summary.attrs.get("left_out")):
-        parts.append(f"not used: {counts_text(left_out)}")
+    if not source.is_summary:
+        each = summary.attrs["left_out_by_condition"]
+        rest = Counter(summary.attrs["left_out"]) - sum(map(Counter, each.values()), Counter())
+        parts += [f"not used in {name}: {counts_text(own, 3)}" for name, own in each.items()]
+        parts += [f"{'also ' * bool(each)}not used: {counts_text(rest)}"] * bool(rest)
+        if unusual := summary.attrs["unusual"]:
+            parts.append(f"kept, but unusual: {counts_text(unusual)}")
     return "; ".join(parts) + "."
+
+
+def note_on_measures(
+    source: DataSource, parts: Mapping[str, Animals], measures: Sequence[str]
+) -> str:
+    summaries = {label: part.summary for label, part in parts.items()}
+    taken = [name for name in measures if any(name in own for own in summaries.values())]
+    return " ".join(how_taken(source, taken) + what_was_left_out(source, summaries, taken))

@@ -51,7 +51,7 @@ def measures(request: RequestFor[Measures]) -> Drawing:
         points += [point for comparison in having for point in _points(comparison, name, having)]
     if not points:
         raise InputError(
-            "none of these measures could be taken. " + " ".join(c.note for c in found)
+            "none of these measures could be taken. " + " ".join(c.note_on(USUAL) for c in found)
         )
     table = pd.DataFrame(points).astype({"interval_s": float})
     kinds = table["measure"].map(kind_of)
@@ -71,7 +71,7 @@ def measures(request: RequestFor[Measures]) -> Drawing:
     )
     request.place.legend([Line2D([], [], **_DOT | styles[label]) for label in order], order)
     note = f"Large dots are means, with {INTERVALS}. Small dots are single subjects. "
-    note += " ".join(comparison.note for comparison in found)
+    note += " ".join(comparison.note_on(wanted) for comparison in found)
     table = table.drop(columns=["tick", "style", "each"])
     return Drawing(table, note + diverged_note(*request.stores.values()))
 
@@ -96,12 +96,12 @@ def _points(
         series: list[tuple[str, dict[str, Any], xr.Dataset]] = [
             (part.label, {"color": part.colour}, part.data)
         ]
-        for own in part.models:
+        for place, own in enumerate(part.models):
             label = f"{part.label}: " * (len(comparison.parts) > 1) + own.model.label
-            style = {"color": own.model.colour, "markerfacecolor": "white"}
-            style = {"color": own.model.colour} if own.model.fitted else style
-            if len(comparison.parts) > 1:
-                style |= {"marker": "sD^v<>"[comparison.parts.index(part) % 6]}
+            style = {"color": own.model.colour}
+            if len(comparison.parts) > 1:  # a condition has one colour, so models differ in shape
+                style = {"color": part.colour, "marker": "sD^v<>"[place % 6]}
+            style |= {} if own.model.fitted else {"markerfacecolor": "white"}
             series.append((label, style, own.data))
         for label, style, data in series:
             for interval, mean, each in _means(data, name):
