@@ -2,7 +2,8 @@
 
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from timingnets.plan.layout import layout_of
 from timingnets.plan.shards import whole
 from timingnets.running.batches import Batch, one_by_one, simulate_shard
 from timingnets.running.blocks import Placed
+from timingnets.running.threads import Stoppable
 from timingnets.store.datasets import as_dataset
 
 MAX_BYTES = 20e9
@@ -80,24 +82,27 @@ def simulate(
     def execute(batches: Iterable[Batch]) -> Iterator[list[Placed]]:
         done = one_by_one(batches)
         if options.cores > 1:
-            done = _in_parallel(batches, options.cores, all(map(sources.is_ours, job.modules)))
+            is_ours = all(map(sources.is_ours, job.modules))
+            done = cleanup.enter_context(closing(_in_parallel(batches, options.cores, is_ours)))
         with tqdm(total=experiment.runs, unit="run", delay=1, disable=not progress) as bar:
             for parts in done:
                 bar.update(sum(len(places) for places, _ in parts))
                 yield parts
 
-    return as_dataset(layout_of(experiment), simulate_shard(job.task, execute))
+    with ExitStack() as cleanup:
+        return as_dataset(layout_of(experiment), simulate_shard(job.task, execute))
 
 
-def _in_parallel(batches: Iterable[Batch], cores: int, is_ours: bool) -> Iterator[list[Placed]]:
+def _in_parallel(batches: Iterable[Batch], cores: int, is_ours: bool) -> Generator[list[Placed]]:
     """A user's code may exist only in this process, so it gets threads. Kernels free the GIL."""
     from joblib import Parallel, delayed  # slow to import, and seldom needed
 
     prefer = "processes" if is_ours else "threads"
     pool = Parallel(cores, return_as="generator", max_nbytes=None, prefer=prefer)
     # A thread that finishes restores the limit that it found, and that must not free the others.
-    with threadpool_limits(1):
-        yield from pool(delayed(Batch.__call__)(batch) for batch in batches)
+    with threadpool_limits(1), closing(Stoppable()) as threads:
+        run = Batch.__call__ if is_ours else threads.run
+        yield from pool(delayed(run)(batch) for batch in batches)
 
 
 def _blame(keys: Keys, cause: str) -> InputError:

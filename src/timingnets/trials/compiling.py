@@ -8,16 +8,19 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
+from numba.core.dispatcher import Dispatcher
 
 from timingnets.core import sources
 from timingnets.errors import InputError
 from timingnets.numerics.compiled import kernel
+from timingnets.trials.guards import STEP_MARK, LikePython
 from timingnets.trials.reach import (
     functions_of,
     instructions,
     is_users,
     names_of,
     reached,
+    refuse_recursion,
     refuse_unseeded_draws,
 )
 
@@ -52,12 +55,18 @@ class Compiler:
 
     def _compile(self, constants: list[bytes]) -> tuple[Any, Any]:
         refuse_unseeded_draws(self._step)
+        refuse_recursion(self._step)
         step, module = _jitted(self._step, {}), self._step.__module__
+        setattr(step.py_func, STEP_MARK, True)
         loop = _with_globals(self._loop, self._loop.__globals__ | {self._slot: step})
         if module == "__main__" or sources.module_file(module) is None:
             return numba.njit(nogil=True, error_model="numpy")(loop), step
         # The cache's folder follows the step's files, and its name here follows all else.
-        ours = sources.digest([self._loop.__module__]), self._step.__code__.co_firstlineno
+        # A refusal's file and line are compiled in, so they are part of it.
+        places = [
+            at for found in functions_of(self._step) for _, at in instructions(found.__code__)
+        ]
+        ours = sources.digest([self._loop.__module__, __name__]), places
         mark = hashlib.sha256(b"".join([repr(ours).encode(), *constants])).hexdigest()[:16]
         loop.__module__ = module
         loop.__name__ = loop.__qualname__ = f"{self._step.__name__}_{mark}"
@@ -94,7 +103,9 @@ def _jitted(function: Any, done: dict[Any, Any]) -> Any:
     if function not in done:
         scope, names = dict(function.__globals__), names_of(function.__code__)
         options = {"error_model": "numpy", "boundscheck": True, "forceinline": True}
-        done[function] = numba.njit(**options)(_with_globals(function, scope))
+        done[function] = numba.njit(pipeline_class=LikePython, **options)(
+            _with_globals(function, scope)
+        )
         _swap_helpers(scope, names, done, ())
     return done[function]
 
@@ -103,7 +114,11 @@ def _swap_helpers(
     scope: dict[str, Any], names: list[str], done: dict[Any, Any], within: tuple[Any, ...]
 ) -> None:
     for name in set(names):
-        if not is_users(value := scope.get(name)) or value in within:
+        # A helper under the user's own `njit` is compiled afresh, by the step's rules.
+        value = scope.get(name)
+        if isinstance(value, Dispatcher) and not sources.is_ours(value.py_func.__module__):
+            value = value.py_func
+        if not is_users(value) or value in within:
             continue
         if isinstance(value, ModuleType):
             scope[name] = ModuleType(value.__name__)

@@ -24,6 +24,7 @@ def reached(function: Any, seen: set[int] | None = None) -> Iterator[FunctionTyp
     names = names_of(function.__code__)
     pending = [function.__globals__[name] for name in names if name in function.__globals__]
     pending += [cell.cell_contents for cell in function.__closure__ or ()]
+    pending += function.__defaults__ or ()
     modules: list[ModuleType] = []
     for value in pending:  # which grows
         if isinstance(value, int | float | str | tuple | np.ndarray | np.generic):
@@ -83,6 +84,18 @@ def refuse_unseeded_draws(step: Callable[..., Any]) -> None:
                     f"{place}: the seed would not fix this random number. Draw it from the step's "
                     "own argument `random`, as in random.normal(0, 1), and pass that to any helper"
                 )
+
+
+def refuse_recursion(function: Any, callers: tuple[Any, ...] = ()) -> None:
+    """Python limits how deep calls may go. Compiled code would crash, or run for ever."""
+    for instruction, place in instructions(function.__code__):
+        if instruction.opname == "LOAD_GLOBAL":
+            value = function.__globals__.get(instruction.argval)
+            value = value.py_func if isinstance(value, Dispatcher) else value
+            if isinstance(value, FunctionType) and is_users(value):
+                if value in (*callers, function):
+                    raise InputError(f"{place}: {value.__name__} calls itself; use a loop instead")
+                refuse_recursion(value, (*callers, function))
 
 
 def _parts(code: CodeType) -> Iterator[CodeType]:
