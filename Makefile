@@ -5,7 +5,7 @@ SNAKEMAKE = $(BIN)/python -m snakemake $(ARGS)
 # Without bytecode every job imports about three times slower.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: .venv figures resume test lint reference verdicts pin bench
+.PHONY: .venv figures resume test test-quick lint reference verdicts pin bench
 
 figures: .venv
 	$(SNAKEMAKE) --cores 8
@@ -16,6 +16,9 @@ resume: .venv
 
 test: .venv
 	$(BIN)/python -m pytest -n auto --maxprocesses 8 $(ARGS)
+
+test-quick: .venv
+	$(BIN)/python -m pytest -n auto --maxprocesses 8 -m "not slow" $(ARGS)
 
 lint: .venv
 	$(BIN)/ruff check .

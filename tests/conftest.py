@@ -1,4 +1,6 @@
 import os
+import re
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +19,30 @@ settings.load_profile("seeded")
 # Tests run side by side, and their jobs import three times slower without bytecode.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+SLOW_FIXTURES = {"project", "browser"}
+SLOW_COMMAND = re.compile(
+    r" -m (snakemake|timingnets(\.cli)? run) |[ /](pdflatex|bibtex|chromium) "
+)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: `make test-quick` leaves it out")
+    if config.getoption("markexpr") == "not slow":
+        sys.addaudithook(skip_at_a_slow_command)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker("slow")
+
+
+def skip_at_a_slow_command(event, arguments):
+    """So that a test which starts a workflow or TeX in its own way needs no mark either."""
+    if event == "subprocess.Popen" and SLOW_COMMAND.search(f" {' '.join(map(str, arguments[1]))} "):
+        pytest.skip("it starts a workflow, a browser or TeX")
 
 
 @pytest.fixture

@@ -113,6 +113,7 @@ def arguments_for(expression, is_whole):
     return [(0, draw.randint(-3, 3), x, y, False) for x, y in (*product(REAL, REAL), *more)]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_each_operation_gives_pythons_result_or_is_refused_with_its_line():
     expressions = [*OF_WHOLE.splitlines(), *OF_REAL.splitlines()]
@@ -165,6 +166,7 @@ def test_what_python_would_stop_is_refused(cell, good, bad, message):  # noqa: F
         simulate("ramp", "peak", **SMALL)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_a_step_that_never_ends_and_nothing_spins_on(cell):  # noqa: F811
     cell(CELL.replace("    if now.start:", "    while p.noise:\n        pass\n    if now.start:"))
     simulate("ramp", "peak", noise=0, **SMALL)

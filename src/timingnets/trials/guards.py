@@ -264,7 +264,7 @@ class _TypedFunction:
             lines.refuse(cause, lines.call(test, *arguments))
         if arguments:
             self.guard_draw(statement.value, lines)
-        are_arrays = len(kinds) == 2 and all(isinstance(kind, types.Array) for kind in kinds)
+        are_arrays = len(kinds) == 2 and all(getattr(kind, "ndim", 0) for kind in kinds)
         is_in_place = are_arrays and statement.value.op == "inplace_binop"
         if is_in_place and not self.is_expression(arguments[1], "binop"):  # which makes a new array
             statement.value.rhs = lines.call(rules.apart_from, *arguments)

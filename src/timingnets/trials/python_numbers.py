@@ -166,7 +166,8 @@ def _span(array: Any) -> Any:
 @inlined
 def apart_from(target: Any, operand: Any) -> Any:
     """NumPy reads all of `operand` before `target += operand` writes, and numba does not."""
-    return operand.copy() if _overlap(target, operand) else operand
+    view = operand[:]  # a plain array, even of a field of the state
+    return view.copy() if _overlap(target[:], view) else view
 
 
 @inlined
