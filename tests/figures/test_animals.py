@@ -206,3 +206,13 @@ def test_a_figure_says_how_it_measured_and_what_that_left_out_of_each_condition(
     assert "bins of 1 s" in page.note and page.table.time_s[:2].tolist() == pytest.approx(
         [0.5, 1.5]
     )
+
+
+def test_differences_draw_each_subject_and_state_their_tests(people):
+    page = draw("differences", {}, [people], measures="peak_time", by="condition")
+    [row] = page.table.itertuples()
+    assert (row.second, row.n, row.paired) == ("drug", 4, True) and row.low < 8 < row.high
+    joined = [line for line in page.axes[0].lines if line.get_color() == "0.75"]
+    assert np.mean([np.diff(line.get_ydata()) for line in joined]) == pytest.approx(row.difference)
+    assert len(joined) == 4 and "1 comparison was made" in page.note
+    assert text_problems(draw("differences", {}, [people])) == []

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from timingnets.behaviour.choices import switch_times
+    from timingnets.behaviour.contrasts import differences
     from timingnets.behaviour.rates import break_points, response_rate, single_trials
     from timingnets.behaviour.reading import read_events, read_medpc, read_table
     from timingnets.behaviour.summary import summarise
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "break_points",
+    "differences",
     "read_events",
     "read_medpc",
     "read_table",
@@ -26,6 +28,7 @@ __all__ = [
 ]
 _MODULES = {
     "choices": ("switch_times",),
+    "contrasts": ("differences",),
     "rates": ("break_points", "response_rate", "single_trials"),
     "reading": ("read_events", "read_medpc", "read_table"),
     "summary": ("summarise",),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -128,7 +129,7 @@ def labelled(trials: Trials, options: Reading, notes: Notes) -> pd.DataFrame:
 
 def _labels(table: pd.DataFrame, options: Reading) -> pd.DataFrame:
     labels = pd.DataFrame(index=table.index)
-    given = {"group": options.group, "condition": None} | options.splits
+    given: dict[str, Any] = {"group": options.group, "condition": None} | options.splits
     for name, levels in given.items():
         if isinstance(levels, dict) and name == "group":
             labels[name] = groups_of(table, levels, options.select)

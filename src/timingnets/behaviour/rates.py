@@ -131,7 +131,7 @@ def single_trials(trials: pd.DataFrame, **measuring: Any) -> pd.DataFrame:
     cuts = starts_stops_at_responses(times, counts, durations, how.least_responses)
     runs = pd.DataFrame({str(name): cut.values for name, cut in cuts.items()})
     around = (runs["start"] < intervals) & (runs["stop"] > intervals)
-    reasons = {
+    reasons: dict[str, Any] = {
         "short": durations < how.shortest_probe * intervals,
         "sparse": counts < how.least_responses,
         "flat": runs["start"].isna(),

@@ -56,8 +56,9 @@ def fit_choices(
     times = long_choices[dim].values.astype(float)
 
     def fit(long: Floats, short: Floats) -> Floats:
-        rows = (counts.reshape(-1, len(times)) for counts in (long, short))
-        return _of_choices(times, *rows, shape, lapses).reshape(*long.shape[:-1], len(_NAMES))
+        rows = [counts.reshape(-1, len(times)) for counts in (long, short)]
+        found = _of_choices(times, rows[0], rows[1], shape, lapses)
+        return found.reshape(*long.shape[:-1], len(_NAMES))
 
     numbers = xr.apply_ufunc(
         fit,
@@ -104,7 +105,8 @@ def fit_switches(
 def chance_of_long(times: xr.DataArray, fit: xr.Dataset, shape: Shape = "logistic") -> xr.DataArray:
     """The function that `fit_choices` found, at these durations."""
     z = (times - fit["point"]) * _QUARTILE[shape] / fit["limen"].clip(min=1e-12)
-    return fit["lapse_rate"] + (1 - 2 * fit["lapse_rate"]) * z.copy(data=_rise(z.values, shape))
+    rise: xr.DataArray = z.copy(data=_rise(z.values, shape))
+    return fit["lapse_rate"] + (1 - 2 * fit["lapse_rate"]) * rise
 
 
 def _of_choices(times: Floats, long: Floats, short: Floats, shape: Shape, lapses: bool) -> Floats:

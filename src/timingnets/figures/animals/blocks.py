@@ -4,7 +4,8 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from timingnets.behaviour.animals import load
-from timingnets.behaviour.tidy import long_table, tidy_measures, unit_of
+from timingnets.behaviour.naming import USUAL, axis_label, chosen
+from timingnets.behaviour.tidy import table_of
 from timingnets.errors import InputError
 from timingnets.figures.animals.groups import (
     INTERVALS,
@@ -15,12 +16,10 @@ from timingnets.figures.animals.groups import (
     part_label,
     sources_of,
 )
-from timingnets.figures.animals.naming import USUAL, chosen, kind_of, words_for
 from timingnets.figures.animals.options import Blocks
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, shade
-from timingnets.figures.words import with_units
 
 _OVER_BLOCKS = ("peak_time", "width", "start", "stop", "cv", "break_point", *USUAL[-5:])
 
@@ -33,16 +32,7 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
     sources, tables, notes = sources_of(request), [], []
     for source in sources:
         animals = load(source)
-        if animals.trials is not None:
-            table = tidy_measures(animals.trials, source.sessions_per_block)
-        else:
-            table, summary = long_table(animals.summary), animals.summary
-            groups = (
-                table["subject"].map(summary["group"].to_series())
-                if "group" in summary.coords
-                else ""
-            )
-            table = table.assign(group=groups, condition="", block=1)
+        table = table_of(animals, source.sessions_per_block)
         table.insert(0, "dataset", source.name)
         several = table["interval_s"].nunique() > 1
         labels = [
@@ -76,11 +66,7 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
             )
             ax.plot(mean["block"], mean["value"], "o-", color=colour, label=label)
             shade(ax, mean["block"], mean["low"], mean["high"], colour)
-        words = {"sd": "S.d. of {}", "correlation": "Correlation of {}"}.get(kind_of(name), "{}")
-        ax.set(
-            xlabel="Block of sessions",
-            ylabel=with_units(words.format(words_for(name)), unit_of(name)),
-        )
+        ax.set(xlabel="Block of sessions", ylabel=axis_label(name))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     key_of_lines(request.place, axes)
     note = f"Heavy lines are means, with {INTERVALS}. Faint lines are single subjects. "

@@ -10,6 +10,14 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from timingnets.behaviour.naming import (
+    PANELS,
+    SUPERPOSITION,
+    USUAL,
+    chosen,
+    kind_of,
+    words_for,
+)
 from timingnets.config.figure import PAGE
 from timingnets.errors import InputError
 from timingnets.figures.animals.groups import (
@@ -17,14 +25,6 @@ from timingnets.figures.animals.groups import (
     Comparison,
     comparisons,
     mean_of,
-)
-from timingnets.figures.animals.naming import (
-    PANELS,
-    SUPERPOSITION,
-    USUAL,
-    chosen,
-    kind_of,
-    words_for,
 )
 from timingnets.figures.animals.options import Measures
 from timingnets.figures.drawing import Drawing, RequestFor
@@ -98,7 +98,7 @@ def _points(
         ]
         for place, own in enumerate(part.models):
             label = f"{part.label}: " * (len(comparison.parts) > 1) + own.model.label
-            style = {"color": own.model.colour}
+            style: dict[str, Any] = {"color": own.model.colour}
             if len(comparison.parts) > 1:  # a condition has one colour, so models differ in shape
                 style = {"color": part.colour, "marker": "sD^v<>"[place % 6]}
             style |= {} if own.model.fitted else {"markerfacecolor": "white"}

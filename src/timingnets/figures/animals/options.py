@@ -28,6 +28,16 @@ class Blocks(FigureSettings):
     measures: Words = Field((), description="Which to draw; the CSV file has them all")
 
 
+class Differences(FigureSettings):
+    takes_datasets = True
+
+    measures: Words = Field((), description="Which to compare; by default the main ones")
+    by: Words = Field(
+        (), description="`condition`, `group`, a factor, or several to cross; by default all"
+    )
+    within: Words = Field((), description="What to keep apart and not compare, such as `block`")
+
+
 class HeldOut(FigureSettings):
     show: Annotated[tuple[Panel, ...], ONE_OR_MORE] = Field(
         ("errors", "differences", "timing_errors", "values"), min_length=1, description="The panels"

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from timingnets.behaviour.tidy import unit_of
 from timingnets.errors import InputError, unknown
 from timingnets.measures.comparison import MEASURES
 
@@ -14,6 +13,17 @@ USUAL = (
     "switch_time",
     "switch_time_cv",
 )
+# What is compared unless the user says: the first of these lists that the data have.
+MAIN = (
+    ("peak_time", "width", "start", "stop"),
+    ("bisection_point", "switch_point", "difference_limen", "weber_fraction"),
+    ("break_point", "quarter_life", "mean_rate"),
+)
+_UNITS = {
+    "trials": ("trials", "probes", "choices"),
+    "1": ("cv", "correlation", "fraction", "curvature", "lapse_rate"),
+    "1/min": ("rate",),
+}
 SUPERPOSITION = "superposition"
 # Measures of one kind share a panel.
 PANELS = {
@@ -34,6 +44,21 @@ def chosen(given: Sequence[str], usual: Sequence[str], taken: Collection[str]) -
     return list(given) or [name for name in usual if name in taken]
 
 
+def unit_of(measure: str) -> str:
+    return next((unit for unit, ends in _UNITS.items() if measure.endswith(ends)), "s")
+
+
+def name_of(measure: str) -> str:
+    """In full, as a sentence has it."""
+    form = {"sd": "s.d. of {}", "correlation": "correlation of {}"}.get(kind_of(measure), "{}")
+    return form.format(words_for(measure))
+
+
+def axis_label(measure: str) -> str:
+    name, unit = name_of(measure), {"s": " (s)", "1/min": " (per minute)"}.get(unit_of(measure), "")
+    return name[0].upper() + name[1:] + unit
+
+
 def kind_of(measure: str) -> str:
     ends = (kind for kind in PANELS if measure.rpartition("_")[2] == kind)
     kinds = {"s": "time", "1": "ratio", "1/min": "per_minute", "trials": "count"}
@@ -42,7 +67,7 @@ def kind_of(measure: str) -> str:
 
 def words_for(measure: str) -> str:
     """Without what its panel says."""
-    words = measure.removesuffix("_sd").replace("_", " ")
+    words = measure.removesuffix("_sd").replace("quarter_", "quarter-").replace("_", " ")
     if measure.endswith("_correlation"):
         words = "{} and {}".format(*words.split())
     return (words.removesuffix("cv") + "CV" if words.endswith("cv") else words).replace(
