@@ -52,7 +52,7 @@ experiments:
     model: animal_fit
     protocol: fit
     set: &small_fit
-      {seconds_per_step: 2, training_trials: 300, candidates: 24, descents: 1, nets: 1, folds: 2, test_nets: 8}
+      {descriptive_ramp: true, seconds_per_step: 2, training_trials: 300, candidates: 24, descents: 1, nets: 1, folds: 2, test_nets: 8}
     grid: {dataset: &rats [peak_rats, fixed_interval_rats], timer: *timers}
     quick:
       set: &quick_fit {seconds_per_step: 5, training_trials: 50, candidates: 4, test_nets: 1}
@@ -120,13 +120,13 @@ figures:
         show: errors
         x_label: Held-out error
         labels: &fitted
-          SET, fitted: SET + ramp
-          BeT, fitted: BeT + ramp
-          LeT, fitted: LeT + ramp
-          Hybrid LeT, fitted: Hybrid LeT + ramp
-          Spectral timing, fitted: Spectral + ramp
-          Oscillators, fitted: Oscillators + ramp
-          Diffusion, fitted: Diffusion + ramp
+          SET, fitted: SET
+          BeT, fitted: BeT
+          LeT, fitted: LeT
+          Hybrid LeT, fitted: Hybrid LeT
+          Spectral timing, fitted: Spectral
+          Oscillators, fitted: Oscillators
+          Diffusion, fitted: Diffusion
           Plain net, fitted: Plain net
           Learned rates, leak scales, fitted: Learned rates
           Extended net, fitted: Extended net
@@ -253,8 +253,8 @@ figures:
     quick: {labels: {}}
     title: Predicting peak rats that the fit has not seen
     caption: >-
-      Errors for held-out rats; each fit sees half of the rats. Each classic timer has a ramp,
-      which only describes the late rise and is one more fitted parameter. The nets have none. The
+      Errors for held-out rats; each fit sees half of the rats. Each model has a ramp,
+      which only describes the late rise and is one more fitted parameter. The
       mean curve cannot rank the best models, so the single-trial measures, which no fit saw, are
       scored too. The extended net's other values were chosen with all of these rats.
       config/full.yaml repeats these fits at full effort.
@@ -277,7 +277,7 @@ figures:
     title: Predicting fixed-interval rats that the fit has not seen
     caption: >-
       Errors for held-out rats of Guilhardi, Yi and Church (2007); each fit sees half of the rats.
-      The classic timers have a descriptive ramp as one more fitted parameter. The ceiling is the
+      Every model has a descriptive ramp as one more fitted parameter. The ceiling is the
       error of the other rats' mean. The extended net's other values were chosen with all of these
       rats.
   rivals_measures:

@@ -21,3 +21,12 @@ def test_values_at_a_bound_or_with_no_effect_on_the_curve_are_marked():
         1,
         0,
     ]
+
+
+def test_one_subjects_limits_cover_its_value_though_its_trials_are_not_independent():
+    # The diffusion timer's drift wanders from trial to trial.
+    subjects = animals([1.5] * 40, trials=36)
+    found = fit(subjects, search=STOP, fit_to="each_subject", folds=0, candidates=2, test_nets=1)
+    low, high = found.subject_estimate_low, found.subject_estimate_high
+    assert ((low < 1.5) & (high > 1.5)).sum() >= 37
+    assert (high - low).mean() < 6 * found.subject_estimate.std()

@@ -9,6 +9,7 @@ from tests.behaviour.samples import (
     write,
 )
 from tests.fitting.samples import replay_of, table
+from timingnets.fitting.sessions import sessions_of
 
 
 def test_probes_alone_are_put_among_food_trials(tmp_path):
@@ -32,7 +33,8 @@ def test_a_model_gets_the_animals_own_pauses_and_food(tmp_path, codes):
     dataset = {"file": write(tmp_path, medpc_session(TOKENS)), "medpc": codes}
 
     def session(**given):
-        return replay_of(dataset, training_trials=0, food_duration=3, **given).sittings[0].session
+        replay = replay_of(dataset, food_duration=3, **given)
+        return next(iter(sessions_of(replay.sample.sequence, replay.p).values()))
 
     own = session()
     assert own.pauses.tolist() == [80, 12 + 3, 30, 8 + 3]  # with the rest of the time for eating

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from timingnets.api.simulation import MAX_BYTES
 from timingnets.behaviour.animals import load, sequence_of
-from timingnets.behaviour.reading import read, read_table
+from timingnets.behaviour.reading import read_table
 from timingnets.config.packaged import packaged_datasets
 from timingnets.config.reading import Keys, as_written
 from timingnets.config.schema import Seed, validated
@@ -20,6 +20,7 @@ from timingnets.core.plugins import naming_users_line
 from timingnets.errors import InputError, unknown
 from timingnets.fitting.lives import mean_outputs
 from timingnets.fitting.parameters import Dataset, ReplayParameters
+from timingnets.fitting.sample import whole_sequence
 from timingnets.fitting.sessions import sessions_of
 from timingnets.parameters import Count, KeyedError, Settings
 from timingnets.protocols import find_protocol, find_trial_model, listing
@@ -117,11 +118,7 @@ def _sequence(trials: Any) -> pd.DataFrame:
         sequence = sequence_of(read_table(trials))
     else:
         source = validated(_Table, {"trials": trials}, _blame, datasets=packaged_datasets()).trials
-        if source.is_summary:
-            sequence = load(source).sequence
-        else:
-            everything = source.model_copy(update={"condition": None})
-            sequence = sequence_of(read([file.path() for file in source.file], everything))
+        sequence = load(source).sequence if source.is_summary else whole_sequence(source)
     if sequence is None or "trial_type" not in sequence:
         raise InputError("trials: a replay needs a list of food trials or probes")
     return sequence

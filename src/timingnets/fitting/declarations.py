@@ -1,5 +1,6 @@
 """The protocols that put a trial model beside animals, with their variables and costs."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from timingnets.core.declarations import Cost, Model, Protocol, Variable
@@ -13,6 +14,7 @@ _SUMMARISED_TRIALS, _BYTES_PER_TRIAL, _SAMPLE_BYTES = 7500, 1500, 200_000
 _OVERHEAD = 1.2  # of binning the curves
 _SECONDS_PER_DATA_BYTE = 7e-8
 _STEPS_OF_DESCENT = 6
+_BYTES_PER_CHOICE, _SECONDS_PER_CHOICE, _CHOICE_STEPS = 20, 2e-5, 120
 
 
 def _own_trials(p: SearchParameters, size: int) -> float:
@@ -37,9 +39,15 @@ def _cost(pair: Pair[SearchParameters], fits: int, later_nets: int) -> Cost:
     trials = _CURVES * p.training_trials + _own_trials(p, size)
     pause = _PAUSE_S / p.seconds_per_step if p.own_pauses and p.dataset.is_summary else p.pause
     steps = trials * (pause + 1.5 * _INTERVAL_S / p.seconds_per_step)
-    descent = _STEPS_OF_DESCENT * (len(p.ranges) + 1)
-    tries = p.candidates + fits * p.descents * descent if p.search else 0
-    seconds = (tries * p.nets + later_nets) * steps * pair.model.step_seconds * _OVERHEAD
+    numbers = len(p.ranges) + sum(map(len, p.vary_by.values()))
+    each = p.descents * _STEPS_OF_DESCENT * (numbers + 1)
+    each += p.generations * p.candidates * (p.optimiser == "differential_evolution")
+    tries = p.candidates + fits * each if p.search else 0
+    one_run = steps * pair.model.step_seconds * _OVERHEAD
+    if p.dataset.task != "peak":
+        trials = _CURVES * p.training_trials + size / _BYTES_PER_CHOICE
+        one_run = trials * (_SECONDS_PER_CHOICE + _CHOICE_STEPS * pair.model.step_seconds)
+    seconds = (tries * p.nets + later_nets) * one_run * (1 + ("condition" in p.vary_by))
     measured = later_nets + tries * p.nets * (p.loss != "mean_curve")
     seconds += measured * _SECONDS_TO_MEASURE_TRIALS
     return Cost(1 + seconds + size * _SECONDS_PER_DATA_BYTE, 1e5, working_bytes=2e8 + 15 * size)
@@ -62,6 +70,21 @@ _SEARCH = {
     "search_low": Variable("lower end of the search", dims=("searched",)),
     "search_high": Variable("upper end of the search", dims=("searched",)),
 }
+_BEHAVIOUR = {
+    "response": Variable("model's response / maximum, or share of long", dims=_CURVE),
+    "observed": Variable("animal's response rate / maximum, or share of long", dims=_CURVE),
+    "raw_response": Variable("model's output", dims=_CURVE),
+    "timing": Variable("measure of simulated animals", "s or 1", _MEASURED),
+    "observed_timing": Variable("measure of the animal", "s or 1", _MEASURED),
+}
+_CONTRASTED = ("comparison", "searched")
+
+
+def _in_levels(variables: dict[str, Variable]) -> dict[str, Variable]:
+    return {
+        f"varied_{k}": replace(own, dims=("group_or_condition", *own.dims))
+        for k, own in variables.items()
+    }
 
 
 def _estimates(prefix: str, whose: str, dims: tuple[str, ...]) -> dict[str, Variable]:
@@ -89,10 +112,7 @@ FIT = Protocol(
     takes_timer=True,
     curve="response",
     variables={
-        "response": Variable("model's response / maximum", dims=_CURVE),
-        "observed": Variable("animal's response rate / maximum", dims=_CURVE),
-        "timing": Variable("measure of simulated animals", "s or 1", _MEASURED),
-        "observed_timing": Variable("measure of the animal", "s or 1", _MEASURED),
+        **_BEHAVIOUR,
         "fit_error": Variable("error on the data that were fitted", dims=("subject",)),
         "held_out_error": Variable("error on held-out data", dims=("subject",)),
         "others_error": Variable("error of the other animals' mean curve", dims=("subject",)),
@@ -107,6 +127,11 @@ FIT = Protocol(
         ),
         **_estimates("", "", ("searched",)),
         **_estimates("subject_", "subject's own ", ("subject", "searched")),
+        **_in_levels(_BEHAVIOUR),
+        **_estimates("varied_", "group's or condition's ", ("group_or_condition", "searched")),
+        "difference": Variable("difference between fitted values", dims=_CONTRASTED),
+        "difference_low": Variable("lower 95% limit of the difference", dims=_CONTRASTED),
+        "difference_high": Variable("upper 95% limit of the difference", dims=_CONTRASTED),
         "resampled_subjects": Variable("intervals resample subjects, and not their trials"),
         **_SEARCH,
         "diverged": Variable("run diverged"),
@@ -116,6 +141,8 @@ FIT = Protocol(
         "interval_s": Variable("interval", "s"),
         "relative_time": Variable("time / interval"),
         "measure": Variable("measure"),
+        "group_or_condition": Variable("group or condition"),
+        "comparison": Variable("pair of groups or conditions"),
         "searched": _SEARCHED,
     },
 )

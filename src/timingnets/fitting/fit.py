@@ -14,29 +14,31 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
 
+from timingnets.behaviour.summary import peaks_of
 from timingnets.core.declarations import protocol
 from timingnets.core.runs import Result, Run
 from timingnets.fitting.declarations import FIT
-from timingnets.fitting.intervals import with_limits
+from timingnets.fitting.estimates import differences, estimates
+from timingnets.fitting.intervals import openness
 from timingnets.fitting.losses import errors, scaled_to
 from timingnets.fitting.observations import Observations
 from timingnets.fitting.parameters import FitParameters
-from timingnets.fitting.replay import SEARCH, TEST, Replay
+from timingnets.fitting.rates import RateReplay
 from timingnets.fitting.search import Search
+from timingnets.fitting.tasks import replay_of
 from timingnets.measures.bins import known_mean
 from timingnets.measures.comparison import (
     MEASURES,
+    SERIES,
     SINGLE_TRIAL_MEASURES,
     measure_table,
-    peak_measures,
 )
-from timingnets.measures.uncertainty import FEWEST_RUNS
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import Pair
 
-_OF_THE_MODEL = ("response", "timing", "fit_error", "held_out_error", "held_out_timing_error")
+_ERRORS = ("fit_error", "held_out_error", "held_out_timing_error")
+_OF_THE_MODEL = ("response", "raw_response", "timing", *_ERRORS)
 
 
 @protocol(FIT)
@@ -46,30 +48,32 @@ def run(runs: Sequence[Run[Pair[FitParameters]]]) -> list[Result]:
 
 class _Fit:
     def __init__(self, run: Run[Pair[FitParameters]]) -> None:
-        self.p, self.replay = run.parameters.task, Replay(run)
+        self.p, self.replay = run.parameters.task, replay_of(run)
         self.search, self.observed = Search(self.replay), self.replay.observed
-        self.subjects, count = self.replay.subjects, len(self.observed.curves)
-        self.response = self.observed.with_arrays(
-            np.full_like(self.observed.curves, np.nan), np.full_like(self.observed.measures, np.nan)
-        )
+        self.space, self.subjects = self.search.space, self.replay.subjects
+        self.response, self.output = self.observed.blank(), self.observed.blank().curves
         # Each is of the curves, then of the single-trial measures.
-        self.fitted, self.held_out, self.ceiling = np.full((3, 2, count), np.nan)
+        self.fitted, self.held_out, self.ceiling = np.full((3, 2, len(self.output)), np.nan)
         self.variables: dict[str, Any] = {}
+        self.coords: dict[str, Any] = {
+            "subject": self.replay.subject_names,
+            "interval_s": self.observed.interval_s[: self.replay.intervals],
+            "relative_time": self.observed.relative_time,
+        }
+        if self.p.vary_by:
+            labels = [level.label(self.p.vary_by) for level in self.replay.sample.levels]
+            self.coords["group_or_condition"] = np.array(labels)
 
     def result(self) -> Result:
-        search, summary = self.search, self.replay.summary
-        best, elsewhere = search.best(self.observed, self.subjects), []
-        if self.p.fit_to == "each_subject" and search.names:
+        best, elsewhere = self.search.best(self.observed, self.subjects), []
+        if self.p.fit_to == "each_subject" and len(self.space):
             self._fit_each_subject()
         else:
             self._keep(best, self.subjects)
             elsewhere = self._hold_out_subjects()
-        variables: dict[str, Any] = self.variables | {
+        self._add_behaviour()
+        self.variables |= {
             "diverged": self.replay.diverged,
-            "response": self.response.curves,
-            "observed": self.observed.curves,
-            "timing": self._timing(),
-            "observed_timing": measure_table(summary).values,
             "fit_error": self.fitted[0],
             "held_out_error": self.held_out[0],
             "held_out_timing_error": self.held_out[1],
@@ -77,27 +81,50 @@ class _Fit:
             "others_timing_error": self.ceiling[1],
         }
         if self.replay.diverged:  # a curve of zeros, and its errors, would pass for a poor fit
-            variables |= {name: np.full_like(variables[name], np.nan) for name in _OF_THE_MODEL}
-        coords: dict[str, ArrayLike] = {
-            "subject": summary["subject"].values.astype(str),
-            "interval_s": summary["interval_s"].values,
-            "relative_time": summary["relative_time"].values,
-            "measure": np.array(list(MEASURES)),
-        }
-        if search.names:
-            coords["searched"] = np.array(search.names)
-            variables |= with_limits(search, best, self.subjects).variables(search, elsewhere)
-            variables |= {"search_low": search.low, "search_high": search.high}
-            variables["resampled_subjects"] = len(self.subjects) >= FEWEST_RUNS
-        return Result(variables, coords)
+            for name, values in self.variables.items():
+                if name.removeprefix("varied_") in _OF_THE_MODEL:
+                    self.variables[name] = np.full_like(values, np.nan)
+        if len(self.space):
+            self._add_estimates(best, elsewhere)
+        return Result(self.variables, self.coords)
 
-    def _test(self, point: Floats, subjects: Sequence[int]) -> Observations:
-        values = [self.search.values(point)]
-        return self.replay.observe(values, subjects, self.p.test_nets, TEST, single_trials=True)[0]
+    def _add_behaviour(self) -> None:
+        found = {"response": self.response.curves, "observed": self.observed.curves}
+        if isinstance(self.replay, RateReplay):
+            found |= {"raw_response": self.output, "timing": self._timing()}
+            found["observed_timing"] = self.replay.observed_timing
+            self.coords["measure"] = np.array(list(MEASURES))
+        for name, values in found.items():
+            levels = np.array(np.split(values, len(self.replay.sample.levels), axis=1))
+            self.variables[name] = known_mean(levels, 0)
+            if self.p.vary_by:
+                self.variables[f"varied_{name}"] = levels
+
+    def _add_estimates(self, best: Floats, elsewhere: list[Floats]) -> None:
+        space, known = self.space, openness(self.search, best, self.subjects)
+        found = estimates(space, best, known, elsewhere)
+        self.coords["searched"] = np.array(space.names)
+        self.variables |= {name: values[0] for name, values in found.items()}
+        for mark in "at_bound", "not_identifiable":
+            self.variables[mark] = found[mark].max(axis=0)
+        self.variables |= {"search_low": space.low, "search_high": space.high}
+        self.variables["resampled_subjects"] = known.of_subjects
+        if self.p.vary_by:
+            contrasts, between = differences(space, best, known)
+            self.variables |= {f"varied_{name}": own for name, own in found.items()}
+            if contrasts:  # or else this timer has none of those parameters
+                self.coords["comparison"] = np.array(contrasts)
+                self.variables |= between
+
+    def _test(self, point: Floats, subjects: Sequence[int]) -> tuple[Observations, Floats]:
+        return self.replay.tested(self.space.candidate(point), subjects, self.p.test_nets)
 
     def _keep(self, point: Floats, subjects: list[int]) -> None:
-        model = self._test(point, subjects)
-        self.response.curves[subjects] = model.curves[subjects]
+        model, output = self._test(point, subjects)
+        self.response.curves[subjects], self.output[subjects] = (
+            model.curves[subjects],
+            output[subjects],
+        )
         self.response.measures[subjects] = model.measures[subjects]
         found = errors(scaled_to(model, self.observed, subjects), self.observed)
         self.fitted[:, subjects] = found[:, subjects]
@@ -105,23 +132,21 @@ class _Fit:
     def _hold_out_subjects(self) -> list[Floats]:
         """Returns the point that was fitted without each fold."""
         search, observed, points = self.search, self.observed, []
-        estimates = np.full((len(observed.curves), len(search.names)), np.nan)
+        values = np.full((len(observed.curves), len(self.space.names)), np.nan)
         folds = min(self.p.folds, len(self.subjects))
         for fold in range(folds if folds > 1 else 0):
             held_out = self.subjects[fold::folds]
             others = [subject for subject in self.subjects if subject not in held_out]
             model = self.response
-            if search.names:
-                points.append(search.best(observed, others))
-                values = search.values(points[-1])
-                model = self._test(points[-1], held_out)
-                fitted = self.replay.observe([values], others, self.p.nets, SEARCH)[0]
-                model.curves[others] = fitted.curves[others]
-                estimates[held_out] = list(values.values())
+            if len(self.space):
+                points.append(point := search.best(observed, others))
+                model, _ = self._test(point, held_out)
+                model.curves[others] = search.observe(point[None], others)[0].curves[others]
+                values[held_out] = self.space.table(point)[0]
             found = self._errors(scaled_to(model, observed, others), observed, others)
             self.held_out[:, held_out], self.ceiling[:, held_out] = found[..., held_out]
-        if search.names:
-            self.variables["held_out_estimate"] = estimates
+        if len(self.space):
+            self.variables["held_out_estimate"] = values
         return points
 
     def _fit_each_subject(self) -> None:
@@ -135,11 +160,11 @@ class _Fit:
                 halves = [parts.mean_of(range(first, len(parts.rates), 2)) for first in (0, 1)]
                 for seen, unseen in halves, halves[::-1]:
                     elsewhere.append(search.best(seen, [subject]))
-                    model = scaled_to(self._test(elsewhere[-1], [subject]), seen, [subject])
+                    model = scaled_to(self._test(elsewhere[-1], [subject])[0], seen, [subject])
                     found.append(self._errors(model, unseen, others)[..., subject])
                 self.held_out[:, subject], self.ceiling[:, subject] = known_mean(np.array(found), 0)
-            own = with_limits(search, point, [subject]).variables(search, elsewhere)
-            for name, values in own.items():
+            own = estimates(self.space, point, openness(search, point, [subject]), elsewhere)
+            for name, (values,) in own.items():
                 blank = np.full((len(self.observed.curves), len(values)), np.nan)
                 np.asarray(self.variables.setdefault(f"subject_{name}", blank))[subject] = values
 
@@ -151,11 +176,14 @@ class _Fit:
         return np.array([errors(model, shared if others else unseen), errors(ceiling, shared)])
 
     def _timing(self) -> Floats:
-        rate = self.replay.summary["rate"]
-        dims = ("subject", "interval_s")
-        measures = np.moveaxis(self.response.measures, -1, 0)
-        single = {
-            name: (dims, own) for name, own in zip(SINGLE_TRIAL_MEASURES, measures, strict=True)
-        }
-        peaks = peak_measures(rate.copy(data=self.response.curves))
-        return measure_table(xr.Dataset({**peaks, **single})).values
+        axes = {dim: self.coords[dim] for dim in (*SERIES, "relative_time")}
+        tables = []
+        for level in np.split(
+            np.arange(len(self.observed.interval_s)), len(self.replay.sample.levels)
+        ):
+            curves = xr.DataArray(self.response.curves[:, level], axes, list(axes))
+            single = {
+                n: (SERIES, self.response.measure(n)[:, level]) for n in SINGLE_TRIAL_MEASURES
+            }
+            tables.append(measure_table(peaks_of(curves, self.p.dataset.measuring).assign(single)))
+        return np.concatenate(tables, axis=1)

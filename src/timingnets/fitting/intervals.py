@@ -1,129 +1,167 @@
-"""How far the data leave a fitted value open.
+"""How far the data leave a fitted value, or a difference between two, open.
 
-The data are resampled: the subjects if there are enough, or else each subject's trials. Searching
-again for each resample would take too long. So the model's behaviour is taken as linear in its
-parameters near the fit, and one Newton step gives how far each resample moves the best point.
+The limits are Student's, from a jackknife: each subject is left out in turn, within its group. With
+too few subjects they are the wider of two: from leaving out parts of the trials, and from fitting
+animals that the fitted model simulates. Searching again each time would take too long. So the
+model's behaviour is taken as linear near the fit, and one Newton step gives how far the fit moves.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import lsq_linear
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from timingnets.fitting.observations import Observations
+from timingnets.fitting.replay import SEARCH
 from timingnets.fitting.search import Search
-from timingnets.measures.search_ranges import is_at_bound, values_at
-from timingnets.measures.uncertainty import CONFIDENCE, FEWEST_RUNS
+from timingnets.measures.uncertainty import CONFIDENCE
 from timingnets.numerics.arrays import Floats
 
-_RESAMPLES = 200
+FEWEST_SUBJECTS = 3
+_LEAST_RUNS = 32  # behind a level's slopes, since noise in those would narrow the limits
+_SIMULATED = 32  # datasets
 _REACH = 0.08  # of a range, either side of the fit
 _STEP = 0.02  # for derivatives of the loss
-_TOO_WIDE = 0.5  # of a range
 _FLAT = 1e-6
 
 
+class Scatter(NamedTuple):
+    """Moves of the fit, scaled so that the sum of their squares is a variance."""
+
+    moves: Floats  # (resample, number)
+    freedom: int
+
+
 @dataclass(frozen=True)
-class Fitted:
-    """A point of the search, with its 95% limits; they are NaN if the data are too few."""
+class Openness:
+    """What is known of the best point. Each of `ways` has scatters that add up."""
 
-    point: Floats
-    low: Floats
-    high: Floats
+    centre: Floats  # a search stops near the best point, and this is nearer
+    flat: Floats  # (number, direction): those in which the behaviour does not change
+    ways: list[list[Scatter]]
+    of_subjects: bool
 
-    def variables(self, search: Search, elsewhere: Sequence[Floats] = ()) -> dict[str, Floats]:
-        """`elsewhere` has the points that searches on parts of the data ended at."""
-        spread = np.ptp([self.point, *elsewhere], axis=0)
-        open_ended = (self.high - self.low > _TOO_WIDE) | (spread > _TOO_WIDE)
-        places = {"estimate": self.point, "estimate_low": self.low, "estimate_high": self.high}
-        return {name: values_at(at, search.low, search.high) for name, at in places.items()} | {
-            "at_bound": is_at_bound(self.point).astype(float),
-            "not_identifiable": np.where(np.isnan(self.low) & ~open_ended, np.nan, open_ended),
-        }
+    def margin(self, weights: Floats) -> float:
+        """Half of the width of the interval for a weighted sum of a point's numbers."""
+        if (np.abs(weights @ self.flat) > 0.1 * np.abs(weights).max()).any():
+            return np.inf
+        return max(_margin(way, weights) for way in self.ways)
 
 
-def with_limits(search: Search, point: Floats, subjects: Sequence[int]) -> Fitted:
-    resamples = list(_resamples(search, subjects))
-    if not resamples:
-        return Fitted(point, *np.full((2, len(point)), np.nan))
-    model, steps = _linear_model(search, point, subjects), np.eye(len(point)) * _STEP
-    total, observed = search.loss.total, search.replay.observed
-    ahead, behind = ([model(sign * step) for step in steps] for sign in (1, -1))
-
-    def slopes(animals: Observations, chosen: Sequence[int]) -> Floats:
-        pairs = zip(ahead, behind, strict=True)
-        return np.array([total(a, animals, chosen) - total(b, animals, chosen) for a, b in pairs])
-
-    def at(offset: Floats) -> float:
-        return total(model(offset), observed, subjects)
-
-    curvature = np.array(
-        [[at(a + b) - at(a - b) - at(b - a) + at(-a - b) for a in steps] for b in steps]
-    )
-    curvature /= 4 * _STEP**2
-    pulls = np.array([slopes(*resample) for resample in resamples]) / (2 * _STEP)
-    if not (np.isfinite(curvature).all() and np.isfinite(pulls).all()):
-        return Fitted(point, np.zeros(len(point)), np.ones(len(point)))
-    # The search stops near the best point, not at it, so resamples count from their own mean.
-    # Only where a bound holds a value back is that mean pull real.
-    mean = pulls.mean(axis=0)
-    held = is_at_bound(point) & (mean * (point - 0.5) < 0)
-    pulls = (pulls - mean) * _widening(search, subjects) + mean * held
-    return Fitted(point, *_limits(point, curvature, pulls))
+def _margin(scatters: list[Scatter], weights: Floats) -> float:
+    """With the degrees of freedom of Welch and Satterthwaite."""
+    variances = np.array([((own.moves @ weights) ** 2).sum() for own in scatters])
+    if not (total := variances.sum()):
+        return 0.0
+    freedom = 1 / ((variances / total) ** 2 / [own.freedom for own in scatters]).sum()
+    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.sqrt(total))
 
 
-def _limits(point: Floats, curvature: Floats, pulls: Floats) -> tuple[Floats, Floats]:
-    """Percentiles of where, within the ranges, a bowl is lowest when each of `pulls` tilts it."""
-    scale = np.sqrt(np.abs(curvature.diagonal())) + _FLAT**2
-    sizes, directions = np.linalg.eigh(curvature / np.outer(scale, scale))
-    roots = np.sqrt(np.maximum(sizes, _FLAT))
-    bowl, targets = roots[:, None] * directions.T * scale, -pulls / scale @ directions / roots
-    ends = [point + lsq_linear(bowl, to, (-point, 1 - point), "bvls").x for to in targets]
-    tail = (1 - CONFIDENCE) / 2
-    low, high = np.quantile(ends, [tail, 1 - tail], axis=0)
-    # Nothing pulls along a direction that has no effect, and so nothing bounds it.
-    flat = (np.abs(directions[:, np.abs(sizes) < _FLAT]) > 0.1).any(axis=1)
-    return np.where(flat, 0, low.clip(0, point)), np.where(flat, 1, high.clip(point, 1))
+def openness(search: Search, point: Floats, subjects: Sequence[int]) -> Openness:
+    replay, strata = search.replay, _strata(search, subjects)
+    fewest = min(map(len, strata))
+    of_subjects = len(subjects) >= FEWEST_SUBJECTS and fewest > 1
+    nets = max(search.p.nets, -(-_LEAST_RUNS // fewest))
+    model = _Linear(search, point, subjects, nets)
+    whole = model.bowl(replay.observed, subjects)
+    if not (np.isfinite(whole.slope).all() and np.isfinite(whole.curvature).all()):
+        return Openness(point, np.eye(len(point)), [], of_subjects)
+
+    def moves(datasets: Sequence[tuple[Observations, Sequence[int]]]) -> Floats:
+        return np.array([model.bowl(*dataset).lowest() for dataset in datasets])
+
+    def jackknife(datasets: Sequence[tuple[Observations, Sequence[int]]]) -> Scatter:
+        found, count = moves(datasets), len(datasets)
+        return Scatter((found - found.mean(axis=0)) * np.sqrt(1 - 1 / count), count - 1)
+
+    if of_subjects:
+        others = {out: [subject for subject in subjects if subject != out] for out in subjects}
+        ways = [[jackknife([(replay.observed, others[out]) for out in own]) for own in strata]]
+    else:
+        made = replay.simulated_animals(
+            search.space.candidate(point), subjects, _SIMULATED, "limits"
+        )
+        made = [own for own in made if np.isfinite(own.curves).any()]  # or else they never respond
+        if not made:
+            return Openness(point, np.eye(len(point)), [], of_subjects)
+        found = moves([(own, subjects) for own in made])
+        ways = [[Scatter(found / np.sqrt(len(made)), len(made))]]
+        if (parts := replay.parts) and parts.are_full(subjects):
+            every = range(len(parts.rates))
+            rest = [parts.mean_of([part for part in every if part != out]) for out in every]
+            ways.append([jackknife([(own, subjects) for own in rest])])
+    return Openness(point + whole.lowest_within(-point, 1 - point), whole.flat, ways, of_subjects)
 
 
-def _widening(search: Search, subjects: Sequence[int]) -> float:
-    """Few subjects or parts understate their spread: Bessel's correction, and Student's t."""
-    parts = search.replay.parts if len(subjects) < FEWEST_RUNS else None
-    count, level = len(parts.rates) if parts else len(subjects), (1 + CONFIDENCE) / 2
-    # Resampling subjects resamples the model's runs too. Resampling trials leaves out their noise.
-    variance = count / (count - 1) * (1 + bool(parts) / search.replay.run.parameters.nets)
-    return float(stdtrit(count - 1, level) / ndtri(level) * np.sqrt(variance))
-
-
-def _resamples(
-    search: Search, subjects: Sequence[int]
-) -> Iterator[tuple[Observations, Sequence[int]]]:
+def _strata(search: Search, subjects: Sequence[int]) -> list[list[int]]:
+    """The subjects, apart where no subject is in both of two levels."""
     replay = search.replay
-    random = replay.run.random("resamples")
-    for _ in range(_RESAMPLES):
-        if len(subjects) >= FEWEST_RUNS:
-            yield replay.observed, random.choice(subjects, len(subjects)).tolist()
-        elif (parts := replay.parts) and parts.are_full(subjects):
-            count = len(parts.rates)
-            yield parts.mean_of(random.choice(count, count).tolist()), subjects
-
-
-def _linear_model(
-    search: Search, point: Floats, subjects: Sequence[int]
-) -> Callable[[Floats], Observations]:
-    """The model's behaviour at an offset from `point`, from differences on either side of it."""
-    steps = np.eye(len(point)) * _REACH
-    above, below = (point + steps).clip(0, 1), (point - steps).clip(0, 1)
-    centre, *others = search.observe(np.vstack([point, above, below]), subjects)
-
-    def slopes_of(name: str) -> Floats:
-        high, low = np.split(np.array([getattr(other, name) for other in others]), 2)
-        slopes = np.moveaxis(high - low, 0, -1) / (above - below).diagonal()
-        return np.where(np.isnan(slopes), 0, slopes)
-
-    curves, measures = slopes_of("curves"), slopes_of("measures")
-    return lambda offset: centre.with_arrays(
-        centre.curves + curves @ offset, centre.measures + measures @ offset
+    first: dict[int, int] = {}
+    for sitting in replay.sittings:
+        first.setdefault(sitting.place[0], sitting.place[1] // replay.intervals)
+    known = np.isfinite(replay.observed.curves).reshape(
+        len(replay.subject_names), len(replay.sample.levels), -1
     )
+    is_within = (known.any(axis=2).sum(axis=1) > 1).any()
+    strata: dict[object, list[int]] = {}
+    for subject in subjects:
+        level = replay.sample.levels[first[subject]]
+        strata.setdefault(level.group if is_within else level, []).append(subject)
+    return list(strata.values())
+
+
+class _Bowl:
+    """The loss near the fit, as a quadratic in the offset from it."""
+
+    def __init__(self, slope: Floats, curvature: Floats) -> None:
+        self.slope, self.curvature = slope, curvature
+        self._scale = np.sqrt(np.abs(np.nan_to_num(curvature.diagonal()))) + _FLAT**2
+        scaled = np.nan_to_num(curvature / np.outer(self._scale, self._scale))
+        sizes, self._directions = np.linalg.eigh(scaled)
+        self.flat = self._directions[:, np.abs(sizes) < _FLAT]
+        self._roots = np.sqrt(np.maximum(np.abs(sizes), _FLAT))
+        self._target = -np.nan_to_num(slope) / self._scale @ self._directions / self._roots
+
+    def lowest(self) -> Floats:
+        return np.asarray(self._directions @ (self._target / self._roots) / self._scale)
+
+    def lowest_within(self, low: Floats, high: Floats) -> Floats:
+        sides = self._roots[:, None] * self._directions.T * self._scale
+        return np.asarray(lsq_linear(sides, self._target, (low, high), "bvls").x)
+
+
+class _Linear:
+    """The model's behaviour near `point`, from differences on either side of it."""
+
+    def __init__(self, search: Search, point: Floats, subjects: Sequence[int], nets: int) -> None:
+        self.loss, reach = search.loss, np.eye(len(point)) * max(_REACH, search.difference)
+        above, below = (point + reach).clip(0, 1), (point - reach).clip(0, 1)
+        self.centre, *others = search.observe(
+            np.vstack([point, above, below]), subjects, nets, SEARCH
+        )
+
+        def slopes_of(name: str) -> Floats:
+            high, low = np.split(np.array([getattr(other, name) for other in others]), 2)
+            return np.asarray(
+                np.nan_to_num(np.moveaxis(high - low, 0, -1) / (above - below).diagonal())
+            )
+
+        self.curves, self.measures = slopes_of("curves"), slopes_of("measures")
+        self.steps = np.eye(len(point)) * _STEP
+
+    def bowl(self, animals: Observations, subjects: Sequence[int]) -> _Bowl:
+        def at(offset: Floats) -> Floats:
+            curves, measures = self.centre.curves, self.centre.measures
+            moved = curves + self.curves @ offset, measures + self.measures @ offset
+            return self.loss.misfits(self.centre.with_arrays(*moved), animals, subjects)
+
+        steps, here = self.steps, at(np.zeros(len(self.steps)))
+        if here.ndim:
+            slopes = np.array([at(step) - here for step in steps]) / _STEP
+            return _Bowl(slopes @ here, slopes @ slopes.T)
+        slope = np.array([at(step) - at(-step) for step in steps]) / (2 * _STEP)
+        corners = [[at(a + b) - at(a - b) - at(b - a) + at(-a - b) for a in steps] for b in steps]
+        return _Bowl(slope, np.array(corners) / (4 * _STEP**2))

@@ -8,7 +8,7 @@ import numpy as np
 from timingnets.core import registry
 from timingnets.errors import InputError
 from timingnets.fitting.observations import Observations
-from timingnets.measures.bins import gain, known_mean
+from timingnets.measures.bins import known_mean
 from timingnets.measures.comparison import SINGLE_TRIAL_MEASURES
 from timingnets.numerics.arrays import Floats
 
@@ -48,7 +48,7 @@ def mean_curve(model: Observations, animals: Observations) -> Floats:
     """
     counts = np.isfinite(animals.curves).sum(axis=0)
     mean, target = model.mean_curve, animals.mean_curve
-    misfits: Floats = np.sqrt(counts / counts.sum()) * (gain(mean, target) * mean - target)
+    misfits: Floats = np.sqrt(counts / counts.sum()) * (animals.gain(mean, target) * mean - target)
     return misfits
 
 
@@ -114,7 +114,7 @@ def scaled_to(model: Observations, animals: Observations, subjects: Sequence[int
     """The model with each interval's best gain for the mean curve of `subjects`."""
     target = animals.only(subjects)
     mean = model.only(subjects).where_known(target).mean_curve
-    return model.with_arrays(gain(mean, target.mean_curve) * model.curves, model.measures)
+    return model.with_arrays(animals.gain(mean, target.mean_curve) * model.curves, model.measures)
 
 
 def errors(predicted: Observations, observed: Observations) -> Floats:

@@ -4,31 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import xarray as xr
 
 from timingnets.errors import InputError, unknown
-from timingnets.measures.bins import known_mean
-from timingnets.measures.comparison import SINGLE_TRIAL_MEASURES, measure_table
+from timingnets.measures.bins import gain, known_mean
+from timingnets.measures.comparison import SINGLE_TRIAL_MEASURES
 from timingnets.numerics.arrays import Floats, where_known
 
 
 @dataclass(frozen=True)
 class Observations:
-    """NaN marks whatever could not be measured."""
+    """NaN marks whatever could not be measured.
 
-    curves: Floats  # (subject, interval, bin), each divided by its maximum
+    With `vary_by`, the axis of intervals runs through them once for each group or condition.
+    """
+
+    curves: Floats  # (subject, interval, bin): rates over their maximum, or shares of choices
     measures: Floats  # (subject, interval, measure), in the order of SINGLE_TRIAL_MEASURES
     interval_s: Floats
     relative_time: Floats  # the bins' centres, in intervals
-
-    @classmethod
-    def of(cls, summary: xr.Dataset) -> "Observations":
-        """Break points count only where there are no probes, as curves of food trials do."""
-        measures = measure_table(summary).sel(measure=list(SINGLE_TRIAL_MEASURES)).values
-        of_food = [name.startswith("break_point") for name in SINGLE_TRIAL_MEASURES]
-        measures[(summary["probes"].values > 0)[..., None] & of_food] = np.nan
-        axes = (summary[dim].values for dim in ("interval_s", "relative_time"))
-        return cls(by_maximum(summary["rate"].values), measures, *axes)
+    of_choices: bool = False
 
     @property
     def mean_curve(self) -> Floats:
@@ -41,11 +35,20 @@ class Observations:
             raise InputError(unknown("measure", name, SINGLE_TRIAL_MEASURES))
         return self.measures[..., SINGLE_TRIAL_MEASURES.index(name)]
 
+    def gain(self, mean: Floats, target: Floats) -> Floats | float:
+        """Each interval's best factor on a mean curve. Shares of choices are never scaled."""
+        return 1.0 if self.of_choices else gain(mean, target)
+
     def only(self, subjects: Sequence[int]) -> "Observations":
         return self.with_arrays(self.curves[list(subjects)], self.measures[list(subjects)])
 
     def with_arrays(self, curves: Floats, measures: Floats) -> "Observations":
         return replace(self, curves=curves, measures=measures)
+
+    def blank(self) -> "Observations":
+        return self.with_arrays(
+            *(np.full_like(own, np.nan) for own in (self.curves, self.measures))
+        )
 
     def where_known(self, other: "Observations") -> "Observations":
         return self.with_arrays(
@@ -69,8 +72,9 @@ class Parts:
     measures: Floats
 
     def mean_of(self, parts: Sequence[int]) -> Observations:
-        """What the animals would have shown with only these parts, which may repeat."""
-        curves = by_maximum(known_mean(self.rates[list(parts)], 0))
+        """What the animals would have shown with only these parts."""
+        curves = known_mean(self.rates[list(parts)], 0)
+        curves = curves if self.whole.of_choices else by_maximum(curves)
         # Taken about the whole, since a correlation in few trials is biased.
         shifts = known_mean(self.measures[list(parts)], 0) - known_mean(self.measures, 0)
         found = self.whole.with_arrays(curves, self.whole.measures + shifts)

@@ -1,6 +1,7 @@
 """The parameters of a fit: the model, the data, and what to search."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -9,15 +10,21 @@ from pydantic import (
     BeforeValidator,
     ValidationError,
     ValidationInfo,
+    model_validator,
 )
 
-from timingnets.behaviour.layouts import Word
+from timingnets.behaviour.layouts import Word, Words
 from timingnets.behaviour.source import DataSource
 from timingnets.core import registry
 from timingnets.errors import unknown
 from timingnets.parameters import Count, KeyedError, Real, parameter
 from timingnets.procedures.parameters import TrialParameters
 from timingnets.trials.declarations import ModelParameters, TimerParameters
+
+FACTORS = ("group", "condition")
+RAMP, _RAMP_RANGE = "descriptive_ramp", (0.0, 0.8)
+# A timer learns at whatever speed its clock has, so only a change from the baseline's shows.
+RELATIVE = "clock_speed"
 
 
 def named_dataset(given: Any, info: ValidationInfo) -> Any:
@@ -75,6 +82,21 @@ class SearchParameters(ReplayParameters):
     condition: Word | None = parameter(
         None, "1", "One of the dataset's conditions; by default all, pooled", "ours"
     )
+    vary_by: dict[Literal["group", "condition"], Words] = parameter(
+        {}, "1", "Parameters that may differ by group or by condition; the rest are shared", "ours"
+    )
+    compared_with: Word | None = parameter(
+        None,
+        "1",
+        "The group or condition that others are compared with; by default the first",
+        "ours",
+    )
+    anchors_s: Limits | None = parameter(
+        None, "s", "The trained short and long durations; by default the data's extremes", "ours"
+    )
+    descriptive_ramp: bool = parameter(
+        False, "1", "Add a fitted rise over time, which explains nothing, to any timer", "ours"
+    )
     loss: Annotated[str, AfterValidator(_known_loss)] = parameter(
         "mean_curve", "1", "What is minimised: mean_curve, single_trials, both, or yours", "ours"
     )
@@ -93,6 +115,12 @@ class SearchParameters(ReplayParameters):
     candidates: Count = parameter(
         64, "1", "Points tried across the ranges, before any descent", "ours", ge=1, le=100_000
     )
+    optimiser: Literal["descent", "differential_evolution"] = parameter(
+        "descent", "1", "Descend from the best candidates, or first evolve them all", "ours"
+    )
+    generations: Count = parameter(
+        30, "1", "The most that differential evolution takes", "ours", ge=1, le=100_000
+    )
     descents: Count = parameter(
         2, "1", "How many of the best candidates start a descent", "ours", ge=1, le=1000
     )
@@ -109,46 +137,98 @@ class SearchParameters(ReplayParameters):
         return [("loss", values["loss"])] if "loss" in values else []
 
     def unused(self) -> dict[str, str]:
-        names = () if self.search else ("candidates", "descents", "nets", "loss", "fit_to")
-        return dict.fromkeys(names, "nothing is searched")
+        evolves = self.optimiser == "differential_evolution"
+        found = {"descents" if evolves else "generations": f"the optimiser is {self.optimiser}"}
+        if not self.search:
+            idle = "candidates", "descents", "generations", "optimiser", "nets", "loss", "fit_to"
+            found = dict.fromkeys(idle, "nothing is searched")
+        if not self.vary_by:
+            found["compared_with"] = "there is no `vary_by`"
+        if self.dataset.task == "peak":
+            return found | {"anchors_s": "the task has no choices"}
+        names = "own_pauses", "own_food_times", "probe_fraction"
+        return found | dict.fromkeys(names, "the task is one of choices")
+
+    @model_validator(mode="after")
+    def _can_be_done(self) -> Self:
+        if self.optimiser == "differential_evolution" and self.candidates < 5:
+            raise KeyedError("candidates", "differential evolution needs 5 or more")
+        if self.anchors_s and self.anchors_s[0] <= 0:
+            raise KeyedError("anchors_s", "must be above 0")
+        return self
 
     def suited_to(
         self, timer: ModelParameters, fixed: Collection[str], stated: Collection[str]
     ) -> tuple[Self, dict[str, str]]:
         """Each timer searches those of the user's ranges that affect it, or else its own."""
-        if self.dataset.task != "peak":
-            raise KeyedError("dataset", "a fit needs probes or fixed intervals, not choices")
-        for key in "group", "condition":
-            label, given = getattr(self, key), getattr(self.dataset, key)
-            if label is not None and isinstance(given, dict) and label not in given:
-                raise KeyedError(key, unknown(key, label, given))
-        fields, wanted = type(timer).model_fields, self.ranges
-        for name in sorted(wanted.keys() & set(stated)):
+        self._check_data()
+        fields, wanted = type(timer).model_fields, dict(self.ranges)
+        ramp = wanted.pop(RAMP, _RAMP_RANGE if self.descriptive_ramp else None)
+        varied = {name for names in self.vary_by.values() for name in names}
+        for name in sorted((wanted.keys() | varied - {RELATIVE, RAMP}) & set(stated)):
             raise KeyedError(name, "is also searched; keep one of the two")
+        if "ramp" in (*wanted, *stated) and "ramp" not in fields:
+            cause = f"{self.timer} has no `ramp`, so it would lose by that alone; "
+            place = "search" if "ramp" in wanted else "ramp"
+            raise KeyedError(place, f"{cause}`{RAMP}: true` gives every timer one")
         search = {name: limits for name, limits in wanted.items() if name in fields}
+        named = [*wanted, *sorted(varied - {RAMP})]
         passed_over = {
             name: f"has no effect on this timer: {unknown('parameter', name, fields)}"
-            for name in wanted
-            if name not in search
+            for name in named
+            if name not in fields
         }
-        if not search and self.search != {}:
-            if not timer.default_search:
+        if not search and (self.search is None or wanted):
+            if not timer.default_search and (wanted or not varied):
                 cause = "is missing, and this timer has no default; give ranges, or {} for no fit"
                 raise KeyedError("search", next(iter(passed_over.values()), cause))
             search = {k: limits for k, limits in timer.default_search.items() if k not in fixed}
+        search |= {
+            k: _usual_range(timer, k) for k in sorted(varied & fields.keys() - search.keys())
+        }
         for name, limits in search.items():
             _check_range(timer, name, limits)
         middle = {name: sum(limits) / 2 for name, limits in search.items()}
         unused = timer.model_copy(update=middle).unused_without_gaps()
-        passed_over |= {k: f"has no effect: {unused[k]}" for k in wanted if k in unused}
+        passed_over |= {k: f"has no effect: {unused[k]}" for k in named if k in unused}
         search = {name: limits for name, limits in search.items() if name not in unused}
+        if ramp or RAMP in varied:
+            search[RAMP] = ramp or _RAMP_RANGE
         self._check_search(search)
-        unused |= {f"search.{name}": cause for name, cause in passed_over.items()}
+        for name, cause in passed_over.items():
+            unused[f"search.{name}"] = "is under `vary_by`, but " * (name in varied) + cause
         suited, _ = super().suited_to(timer, fixed, stated)
         return suited.model_copy(update={"search": search}), unused
 
+    def _check_data(self) -> None:
+        for key in FACTORS:
+            label, given = getattr(self, key), getattr(self.dataset, key)
+            if label is not None and isinstance(given, dict) and label not in given:
+                raise KeyedError(key, unknown(key, label, given))
+            if key in self.vary_by and label is not None:
+                raise KeyedError(key, f"chooses one {key}, but `vary_by` compares them")
+            if key in self.vary_by and given is None:
+                raise KeyedError("vary_by", f"the dataset {self.dataset.name} names no {key}")
+        if self.dataset.task == "peak":
+            return
+        if self.loss in ("single_trials", "both"):
+            raise KeyedError("loss", "choices have no starts or stops; use mean_curve")
+        if self.descriptive_ramp:
+            raise KeyedError(RAMP, "describes rates of responding, and not choices")
+
     def _check_search(self, search: Collection[str]) -> None:
         pass
+
+
+def _usual_range(timer: ModelParameters, name: str) -> tuple[float, float]:
+    """For a parameter under `vary_by` that `search` leaves out."""
+    if name in timer.default_search:
+        return timer.default_search[name]
+    if isinstance(value := getattr(timer, name), float) and value > 0:
+        with suppress(KeyedError):
+            _check_range(timer, name, (value / 2, value * 2))
+            return value / 2, value * 2
+    raise KeyedError("search", f"needs a range for {name}, which is under `vary_by`")
 
 
 def _check_range(timer: ModelParameters, name: str, limits: tuple[float, float]) -> None:
@@ -175,6 +255,11 @@ class FitParameters(SearchParameters):
         16, "1", "Runs for each animal and interval after the search", "ours", ge=1, le=10_000
     )
 
+    def _check_search(self, search: Collection[str]) -> None:
+        if self.vary_by and self.fit_to == "each_subject":
+            cause = "fits subjects together; to fit each alone, put `condition` on the grid"
+            raise KeyedError("vary_by", cause)
+
 
 class RecoveryParameters(SearchParameters):
     cases: Count = parameter(
@@ -182,5 +267,7 @@ class RecoveryParameters(SearchParameters):
     )
 
     def _check_search(self, search: Collection[str]) -> None:
+        if self.vary_by:
+            raise KeyedError("vary_by", "applies to the protocol `fit` only")
         if not search:
             raise KeyedError("search", "names no parameter to recover, or none with any effect")

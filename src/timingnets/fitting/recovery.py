@@ -9,14 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timingnets.behaviour.summary import curves_and_trials
 from timingnets.core.declarations import protocol
 from timingnets.core.runs import Result, Run
 from timingnets.fitting.declarations import RECOVERY
-from timingnets.fitting.observations import Observations
 from timingnets.fitting.parameters import RecoveryParameters
-from timingnets.fitting.replay import Replay
-from timingnets.fitting.search import Search
+from timingnets.fitting.search import Search, spread
+from timingnets.fitting.tasks import replay_of
 from timingnets.trials.declarations import Pair
 
 
@@ -26,25 +24,24 @@ def run(runs: Sequence[Run[Pair[RecoveryParameters]]]) -> list[Result]:
 
 
 def _recover(run: Run[Pair[RecoveryParameters]]) -> Result:
-    replay = Replay(run)
+    replay = replay_of(run)
     search = Search(replay)
-    labels = dict(replay.summary["rate"].indexes)
-    truths, estimates = [], []
-    for case, point in enumerate(search.spread(run.parameters.task.cases, "truths")):
-        truth = search.values(point)
-        summary = curves_and_trials(replay.simulated_animals(truth, f"case {case}")).reindex(labels)
-        observed = Observations.of(summary).where_known(replay.observed)
+    space, truths, estimates = search.space, [], []
+    points = spread(run.parameters.task.cases, len(space), replay.run.random("truths"))
+    for case, point in enumerate(points):
+        candidate = space.candidate(point)
+        (observed,) = replay.simulated_animals(candidate, replay.subjects, 1, f"case {case}")
         found = np.full(len(point), np.nan)
         if np.isfinite(observed.curves).any():  # or else the simulated animals never respond
             found = search.best(observed, replay.subjects)
-        truths.append(list(truth.values()))
-        estimates.append(list(search.values(found).values()))
+        truths.append(space.values(point))
+        estimates.append(space.values(found))
     return Result(
         {
             "truth": np.transpose(truths),
             "estimate": np.transpose(estimates),
-            "search_low": search.low,
-            "search_high": search.high,
+            "search_low": space.low,
+            "search_high": space.high,
         },
-        {"searched": np.array(search.names), "case": np.arange(1, len(truths) + 1)},
+        {"searched": np.array(space.names), "case": np.arange(1, len(truths) + 1)},
     )

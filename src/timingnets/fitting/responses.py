@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
-from timingnets.behaviour.rates import SHORTEST_PROBE
+from timingnets.behaviour.measuring import Measuring
 from timingnets.fitting.sittings import Sitting
 from timingnets.measures.bins import known_mean
 from timingnets.measures.break_point import break_points
@@ -48,18 +48,18 @@ def poisson_responses(sitting: Sitting, expected: Floats, random: np.random.Gene
     return Responses(sitting, places / sitting.interval * sitting.interval_s, counts)
 
 
-def single_trial_measures(runs: Sequence[Responses]) -> Floats:
+def single_trial_measures(runs: Sequence[Responses], how: Measuring | None = None) -> Floats:
     """(run, measure), by the code that measures animals. All runs go through it at once."""
     found = np.full((len(runs), len(SINGLE_TRIAL_MEASURES)), np.nan)
     for probed in True, False:
         if rows := [row for row, run in enumerate(runs) if run.sitting.probed == probed]:
-            measured = _measured([runs[row] for row in rows], probed)
+            measured = _measured([runs[row] for row in rows], probed, how or Measuring())
             for column, name in enumerate(SINGLE_TRIAL_MEASURES):
                 found[rows, column] = measured.get(name, np.nan)
     return found
 
 
-def _measured(runs: Sequence[Responses], probed: bool) -> dict[str, Floats]:
+def _measured(runs: Sequence[Responses], probed: bool, how: Measuring) -> dict[str, Floats]:
     sizes = np.array([len(run.counts) for run in runs])
     interval = np.array([run.sitting.interval_s for run in runs])
     times, counts, durations = (
@@ -67,7 +67,7 @@ def _measured(runs: Sequence[Responses], probed: bool) -> dict[str, Floats]:
         for name in ("times", "counts", "durations")
     )
     intervals = interval.repeat(sizes)
-    long_enough = durations >= intervals * (SHORTEST_PROBE if probed else 1) - 1e-9
+    long_enough = durations >= intervals * (how.shortest_probe if probed else 1) - 1e-9
 
     def padded(values: Floats) -> Floats:
         table = np.full((len(runs), sizes.max()), np.nan)
@@ -80,7 +80,8 @@ def _measured(runs: Sequence[Responses], probed: bool) -> dict[str, Floats]:
         squares = np.nansum((points - mean[:, None]) ** 2, axis=1)
         sd = np.sqrt(squares / np.where(count > 1, count - 1, np.nan))
         return {"break_point": mean, "break_point_sd": sd}
-    cuts = starts_stops_at_responses(times, counts, durations)
+    cuts = starts_stops_at_responses(times, counts, durations, how.least_responses)
     table = xr.Dataset({name: (("run", "trial"), padded(cut.values)) for name, cut in cuts.items()})
-    statistics = run_statistics(table, "trial")
+    around = xr.DataArray(interval, dims="run") if how.starts_and_stops != "all" else None
+    statistics = run_statistics(table, "trial", around)
     return {str(name): values.values for name, values in statistics.items()}

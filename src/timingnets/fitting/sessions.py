@@ -57,7 +57,7 @@ def in_steps(
     """
 
     def steps(column: str) -> Floats:
-        return np.rint((trials[column].to_numpy(float) / step_s).round(9))
+        return np.asarray((trials[column].to_numpy(float) / step_s).round(9).round())
 
     fed = trials["food_s"].notna() & (trials["trial_type"] != "probe")
     food = steps("food_s" if p.own_food_times else "interval_s").clip(1)

@@ -80,6 +80,8 @@ def compare(request: RequestFor[Compare]) -> Drawing:
     if task == "peak":
         notes += ["Each subject's curve is divided by its maximum."] * settings.normalise
         scaled = "Each model is scaled by the factor that fits best, so its peak need not be 1."
+        if not settings.normalise:
+            scaled = "A model's output has one gain for each subject, in all of its conditions."
         notes += [scaled] * bool(request.stores)
     if task == "bisection":
         notes += ["Subjects' lines are the means of their fitted functions."]
@@ -115,20 +117,21 @@ def _draw_part(
     if interval is not None and interval not in _intervals(part):
         return
     at = {} if interval is None else {"interval_s": interval}
+    shown = "curve" if normalise or "rate" not in part.data else "rate"
     if "curve" not in part.data:
         curve = _switched(part, float(at["interval_s"]))
     else:
-        curve = part.data["curve" if normalise or interval is None else "rate"].sel(at)
+        curve = part.data[shown].sel(at)
     colour = part.colour if overlaid else STANDARD["color"]
     style = STANDARD | {"color": colour, "zorder": 1.5, "label": part.label}
     target = mean_of(curve)
     yield part.label, _draw_subjects(ax, part, target, style, normalise, shape)
     for place, series in enumerate(part.models):
-        model, own = series.model, series.data["curve"].sel(at)
+        model, own = series.model, series.data[shown].sel(at)
         if not own.count():
             continue
         mean = mean_of(own)
-        if interval is not None:
+        if normalise and "rate" in part.data:
             mean = mean * gain(mean["value"].values, target["value"].values).item()
         style = {"color": model.colour, "label": model.label}
         if overlaid:

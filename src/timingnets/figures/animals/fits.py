@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 
 from timingnets.errors import InputError
 from timingnets.figures.animals.groups import INTERVALS, mean_of
-from timingnets.figures.animals.models import Model, models_of
+from timingnets.figures.animals.models import DrawnModel, models_of
 from timingnets.figures.animals.options import HeldOut
-from timingnets.figures.animals.values import draw_row, draw_values, searched_by
+from timingnets.figures.animals.values import draw_row, draw_values, searched_by, value_rows
 from timingnets.figures.drawing import Drawing, Request, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, tidy
@@ -31,14 +31,14 @@ _NOTES = {
 
 
 @dataclass(frozen=True)
-class _Row:
+class _Errors:
     """A model's or a ceiling's errors, over `subject`, for each panel that it has."""
 
     label: str
     colour: str
     fitted_to: str
     errors: dict[str, xr.DataArray]
-    ceiling: "_Row | None" = None
+    ceiling: "_Errors | None" = None
 
 
 @figure_kind("animals.held_out", HeldOut)
@@ -49,9 +49,7 @@ def held_out(request: RequestFor[HeldOut]) -> Drawing:
     tested = any(model.runs["held_out_error"].count() for model in models)
     rows = _rows(models, tested)
     shown = [name for name in _NOTES if name in show and any(name in row.errors for row in rows)]
-    searched = [
-        (m, name) for m in models if m.fitted and "values" in show for name in searched_by(m)
-    ]
+    searched = [row for m in models if m.fitted and "values" in show for row in value_rows(m)]
     heights = [12 + 7 * len(rows)] * bool(shown) + [12 + 4.5 * len(searched)] * bool(searched)
     if not heights:
         raise InputError(f"show: these fits have no {' or '.join(show)}")
@@ -79,15 +77,15 @@ def held_out(request: RequestFor[HeldOut]) -> Drawing:
     return Drawing(pd.concat(tables), " ".join(notes))
 
 
-def _rows(models: Sequence[Model], tested: bool) -> list[_Row]:
+def _rows(models: Sequence[DrawnModel], tested: bool) -> list[_Errors]:
     """The models, then a ceiling for each distinct dataset and way of holding out."""
 
-    def errors(model: Model, **names: str) -> dict[str, xr.DataArray]:
+    def errors(model: DrawnModel, **names: str) -> dict[str, xr.DataArray]:
         runs = model.runs.reset_coords(drop=True)
         found = {key: runs[name].mean("replicate") for key, name in names.items() if name in runs}
         return {key: error.dropna("subject") for key, error in found.items() if error.count()}
 
-    rows, ceilings = [], list[_Row]()
+    rows, ceilings = [], list[_Errors]()
     for model in models:
         curve = "held_out_error" if tested else "fit_error"
         own = errors(model, errors=curve, timing_errors="held_out_timing_error")
@@ -99,17 +97,17 @@ def _rows(models: Sequence[Model], tested: bool) -> list[_Row]:
         if "errors" in own and "errors" in others:
             same = (c for c in ceilings if c.errors["errors"].equals(others["errors"]))
             if (ceiling := next(same, None)) is None:
-                ceiling = _Row(f"{_CEILING} ({model.name})", BLACK, "the other subjects", others)
+                ceiling = _Errors(f"{_CEILING} ({model.name})", BLACK, "the other subjects", others)
                 ceilings.append(ceiling)
             own["differences"] = own["errors"] - others["errors"]
         fitted_to = fitted_to if model.fitted else "nothing"
-        rows.append(_Row(model.label, model.row_colour, fitted_to, own, ceiling))
+        rows.append(_Errors(model.label, model.row_colour, fitted_to, own, ceiling))
     if len(ceilings) == 1:
-        ceilings = [_Row(_CEILING, BLACK, "the other subjects", ceilings[0].errors)]
+        ceilings = [_Errors(_CEILING, BLACK, "the other subjects", ceilings[0].errors)]
     return rows + ceilings
 
 
-def _draw_errors(ax: Axes, rows: Sequence[_Row], name: str) -> Iterator[pd.DataFrame]:
+def _draw_errors(ax: Axes, rows: Sequence[_Errors], name: str) -> Iterator[pd.DataFrame]:
     quantity = {"errors": "error", "timing_errors": "single-trial error"}
     for place, row in enumerate(rows):
         if (error := row.errors.get(name)) is not None:
@@ -124,7 +122,7 @@ def _draw_errors(ax: Axes, rows: Sequence[_Row], name: str) -> Iterator[pd.DataF
         ax.set_xlim(left=ax.get_xlim()[0] - 0.05 * np.ptp(ax.get_xlim()))
 
 
-def _pairs(rows: Sequence[_Row]) -> Iterator[pd.DataFrame]:
+def _pairs(rows: Sequence[_Errors]) -> Iterator[pd.DataFrame]:
     """Paired differences between every two models that were tested on the same data."""
     for first, second in combinations(rows, 2):
         if first.ceiling is not None and first.ceiling is second.ceiling:
@@ -163,7 +161,7 @@ def recovery(request: Request) -> Drawing:
     return Drawing(pd.concat(tables), note)
 
 
-def _models(request: Request | RequestFor[HeldOut], protocol: str) -> list[Model]:
+def _models(request: Request | RequestFor[HeldOut], protocol: str) -> list[DrawnModel]:
     if {runs.attrs["protocol"] for runs in request.stores.values()} != {protocol}:
         raise InputError(f"`{request.settings.kind}` draws experiments of animal_fit's {protocol}")
     return models_of(request)

@@ -20,7 +20,8 @@ from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.source import DataSource
 from timingnets.behaviour.summary import peaks_of
 from timingnets.errors import InputError
-from timingnets.figures.animals.models import Model, models_of
+from timingnets.figures.animals.models import DrawnModel, models_of
+from timingnets.figures.animals.replays import as_rates, replayed
 from timingnets.figures.drawing import RequestFor
 from timingnets.figures.options import WithDatasets
 from timingnets.figures.place import Place
@@ -39,7 +40,7 @@ INTERVALS = "95% intervals over subjects"
 class Series:
     """`data` has `curve` and the measures, over `subject`, which may be a model's runs."""
 
-    model: Model
+    model: DrawnModel
     data: xr.Dataset
 
 
@@ -116,17 +117,19 @@ def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
                     cause = f"but the experiment used {step:g}"
                     raise InputError(f"`seconds_per_step` is {stated:g}, {cause}")
                 own = (
-                    _replayed(model, source, key)
+                    replayed(model, source, key, data)
                     if model.is_replay
                     else _run(model, data, step, source.measuring)
                 )
-                if own is not None and (own := _like(own, data, model.is_replay))["curve"].count():
+                if own is not None and (own := _like(own, data))["curve"].count():
                     series.append(Series(model, own))
                     steps.add(step)
             label = part_label(source, *key)
             parts.append(Part(label, colours[label], animals, data, series))
+        for model in models if source.task == "peak" else ():
+            _add_rates(model, parts)
         note = note_on(source, whole, sorted(steps))
-        if any(one.model.is_replay for part in parts for one in part.models):
+        if source.task == "peak" and any(s.model.is_replay for p in parts for s in p.models):
             note += _assumed(whole)
         found.append(Comparison(source, _title(source, whole), parts, note))
     drawn = {series.model.label for c in found for part in c.parts for series in part.models}
@@ -159,32 +162,25 @@ def _with_curve(summary: xr.Dataset) -> xr.Dataset:
     return data.assign(curve=data["long_choices"]) if "long_choices" in data else data
 
 
-def _like(model: xr.Dataset, data: xr.Dataset, same_subjects: bool) -> xr.Dataset:
+def _like(model: xr.Dataset, data: xr.Dataset) -> xr.Dataset:
     if "interval_s" in model.dims:
         model = model.reindex(interval_s=data["interval_s"], method="nearest", tolerance=1e-6)
-        model = model.reindex(relative_time=data["relative_time"])
-    return model.reindex(subject=data["subject"]) if same_subjects else model
+    return model.reindex(relative_time=data["relative_time"]) if "rate" in data else model
 
 
-def _replayed(
-    model: Model, source: DataSource, key: tuple[str | None, str | None]
+def _add_rates(model: DrawnModel, parts: list[Part]) -> None:
+    met = [(s.data, p.data["rate"]) for p in parts for s in p.models if s.model is model]
+    if met:
+        rates = as_rates(
+            [own["raw_response"] for own, _ in met], [r for _, r in met], model.is_replay
+        )
+        for (own, _), rate in zip(met, rates, strict=True):
+            own["rate"] = rate
+
+
+def _run(
+    model: DrawnModel, like: xr.Dataset, step: float | None, how: Measuring
 ) -> xr.Dataset | None:
-    """A fit to the whole of a dataset stands beside each of its parts."""
-    runs = model.runs
-    for name, label in zip(("dataset", "group", "condition"), (source.name, *key), strict=True):
-        if name in runs.dims:
-            if label not in runs[name].values:
-                return None
-            runs = runs.sel({name: label})
-        elif (model.dataset if name == "dataset" else setting(runs, name, label)) != label:
-            return None
-    if "response" not in runs:
-        raise InputError("an experiment of `recovery` is drawn by `animals.recovery`")
-    means = runs[["response", "timing"]].mean("replicate").reset_coords(drop=True)
-    return means["timing"].to_dataset("measure").assign(curve=means["response"])
-
-
-def _run(model: Model, like: xr.Dataset, step: float | None, how: Measuring) -> xr.Dataset | None:
     """An experiment of a procedure, whose runs stand for subjects."""
     if step is None:
         raise InputError("give `seconds_per_step`, to put the model's steps on the subjects' time")
@@ -211,8 +207,8 @@ def _run(model: Model, like: xr.Dataset, step: float | None, how: Measuring) -> 
             curves.append(xr.DataArray(binned, dims=("subject", "relative_time")).where(window))
     if not curves:
         return None
-    curve = normalised(xr.concat(curves, "interval_s"), "relative_time")
-    return peaks_of(curve, how).drop_vars("peak_rate").assign(curve=curve)
+    curve = normalised(output := xr.concat(curves, "interval_s"), "relative_time")
+    return peaks_of(curve, how).drop_vars("peak_rate").assign(curve=curve, raw_response=output)
 
 
 def note_on(source: DataSource, animals: Animals, steps: list[float]) -> str:

@@ -12,6 +12,7 @@ from timingnets.figures.named_colours import Thing, thing_of
 from timingnets.figures.points import setting
 from timingnets.figures.style import CATEGORIES, MORE_CATEGORIES
 from timingnets.figures.words import long_name, value_text
+from timingnets.fitting.parameters import RAMP
 from timingnets.measures.runs import grid_axes, points_of
 
 MAX_MODELS = 24
@@ -20,7 +21,7 @@ _NAMING = ("model", "timer", "scaling", "variant", "nodes")
 
 
 @dataclass(frozen=True)
-class Model:
+class DrawnModel:
     name: str
     colour: str
     row_colour: str  # where a row names it, settings of one model need not differ in colour
@@ -41,11 +42,12 @@ class Model:
         return str(given["name"] if isinstance(given, dict) else given)
 
 
-def models_of(request: RequestFor[Any], kept: tuple[str, ...] = ()) -> list[Model]:
+def models_of(request: RequestFor[Any], kept: tuple[str, ...] = ()) -> list[DrawnModel]:
     """Every experiment's grid points, along all axes but `kept`. A model keeps its colour."""
     points = [point for name, runs in request.stores.items() for point in _points(name, runs, kept)]
     if len(points) > MAX_MODELS:
         raise InputError(f"there would be {len(points)} models to draw; the limit is {MAX_MODELS}")
+    _check_ramps(request)
     shown = [(thing.name, "estimate" in runs) for _, thing, runs in points]
     named = [
         Thing(thing.name + f" ({name.replace('_', ' ')})" * (shown.count(key) > 1), thing.colour)
@@ -58,9 +60,23 @@ def models_of(request: RequestFor[Any], kept: tuple[str, ...] = ()) -> list[Mode
             is_free = thing.colour and thing.colour not in colours.values()
             colours[thing.name] = thing.colour if is_free or not hues else hues.pop(0)
     return [
-        Model(thing.name, colours[thing.name], thing.colour or colours[thing.name], fitted, runs)
+        DrawnModel(
+            thing.name, colours[thing.name], thing.colour or colours[thing.name], fitted, runs
+        )
         for thing, (_, fitted), (*_, runs) in zip(named, shown, points, strict=True)
     ]
+
+
+def _check_ramps(request: RequestFor[Any]) -> None:
+    """The ramp alone would decide a comparison. As an axis of the grid, every model has both."""
+    ramped = {
+        bool(setting(runs, RAMP, False)): name
+        for name, runs in request.stores.items()
+        if "estimate" in runs and RAMP not in runs.dims
+    }
+    if len(ramped) > 1:
+        cause = f"{ramped[True]} fits `{RAMP}` and {ramped[False]} does not"
+        raise InputError(f"{cause}; give it to every fitted model in a figure, or to none")
 
 
 def _points(

@@ -5,8 +5,7 @@ each trial's greatest strength:
 
     response = max(s, baseline) + ramp (mean greatest strength) t / (3 mean time of food)
 
-Neither term explains anything, and both are 0 by default. The ramp lets a fit describe the rats'
-late rise, and is then one more fitted parameter.
+Neither term explains anything, and both are 0 by default. The ramp describes the rats' late rise.
 """
 
 from collections.abc import Sequence

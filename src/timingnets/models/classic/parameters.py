@@ -9,7 +9,6 @@ import math
 from typing import ClassVar
 
 from timingnets.models.classic.shared import (
-    RAMP_SEARCH,
     SCALE_FREE,
     ClassicParameters,
     PausingParameters,
@@ -33,7 +32,6 @@ class SetParameters(PausingParameters):
         "memory_spread": (0.0, 0.35),
         "threshold": (0.15, 0.6),
         "threshold_spread": (0.0, 0.7),
-        **RAMP_SEARCH,
     }
 
     clock_spread: Real = parameter(
@@ -65,7 +63,6 @@ class BetParameters(PausingParameters):
         "states_per_food": (8.0, 48.0),
         "first_state": (5.0, 28.0),
         "responding_states": (3.0, 28.0),
-        **RAMP_SEARCH,
     }
 
     states_per_food: Real = parameter(
@@ -89,7 +86,6 @@ class LetParameters(PausingParameters):
     default_search: ClassVar[Ranges] = {
         "states_per_food": (6.0, 36.0),
         "extinction_ratio": (1.0, 20.0),
-        **RAMP_SEARCH,
     }
 
     states_per_food: Real = parameter(
@@ -123,7 +119,6 @@ class HybridLetParameters(PausingParameters):
         "clock_spread": (0.08, 0.4),
         "threshold": (0.05, 0.49),
         "extinction_rate": (0.1, 4.0),
-        **RAMP_SEARCH,
     }
 
     seconds_per_step: Real = _step_length()
@@ -155,7 +150,6 @@ class SpectralParameters(ClassicParameters):
         "clock_rate": (0.5, 4.0),
         "depletion": (0.1, 4.0),
         "threshold": (0.0, 0.8),
-        **RAMP_SEARCH,
     }
 
     seconds_per_step: Real = _step_length()
@@ -188,7 +182,6 @@ class OscillatorParameters(PausingParameters):
         "clock_spread": (0.05, 0.45),
         "threshold": (0.1, 0.8),
         "threshold_spread": (0.0, 0.7),
-        **RAMP_SEARCH,
     }
 
     seconds_per_step: Real = _step_length()

@@ -7,7 +7,6 @@ from timingnets.parameters import Real, parameter
 from timingnets.trials.declarations import ModelParameters, Offers
 
 Ranges = Mapping[str, tuple[float, float]]
-RAMP_SEARCH = {"ramp": (0.0, 0.8)}
 SCALE_FREE = dict.fromkeys(
     ("superposition", "scalar_spread", "weber_law"), "its clock and its noise scale with time"
 )

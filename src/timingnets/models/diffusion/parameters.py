@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from timingnets.models.classic.shared import RAMP_SEARCH, SCALE_FREE, PausingParameters, Ranges
+from timingnets.models.classic.shared import SCALE_FREE, PausingParameters, Ranges
 from timingnets.parameters import KeyedError, Real, parameter
 
 
@@ -15,7 +15,6 @@ class DiffusionParameters(PausingParameters):
         "noise": (0.05, 0.45),
         "start_threshold": (0.4, 1.0),
         "stop_threshold": (1.05, 2.2),
-        **RAMP_SEARCH,
     }
 
     noise: Real = parameter(

@@ -1,0 +1,71 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.fitting.subjects import SEARCH, SET, between_groups
+from timingnets import InputError, plot, simulate
+
+BRIEF = SET | {"search": SEARCH, "candidates": 4, "descents": 1, "nets": 2}
+
+
+def fit(trials, **given):
+    return simulate("animal_fit", "fit", dataset=trials, **BRIEF | given)
+
+
+@pytest.fixture(scope="module")
+def lesioned():
+    return between_groups(np.random.default_rng(0), 1.2)
+
+
+def test_the_parameter_that_changed_is_called_and_the_other_is_not(lesioned):
+    found = fit(lesioned, vary_by={"group": ["memory_bias", "threshold"]}).squeeze()
+    assert found.comparison == "lesion - intact"
+    memory, threshold = (found.sel(searched=name) for name in SEARCH)
+    assert 0 < memory.difference_low < 0.2 * 1.07 < memory.difference_high < 0.4
+    assert threshold.difference_low < 0 < threshold.difference_high
+    assert memory.difference.item() == np.diff(memory.varied_estimate).item()
+
+
+def test_the_rest_is_shared_and_each_group_is_drawn_with_its_own_curve(lesioned, tmp_path):
+    lesioned.to_csv(path := tmp_path / "rats.csv")
+    dataset = {"file": path, "group": "group"}
+    runs = fit(dataset, vary_by={"group": "memory_bias"}, compared_with="lesion", folds=2)
+    found = runs.squeeze()
+    assert found.difference_high.sel(searched="memory_bias") < 0
+    assert found.difference.sel(searched="threshold").isnull()
+    assert np.ptp(found.varied_estimate.sel(searched="threshold").values) == 0
+    assert found.held_out_error.count() == 16
+    lines = plot("animals.compare", runs, dataset=dataset).axes[0].lines
+    curves = [line.get_data() for line in lines if "SET" in line.get_label()]
+    intact, lesion = (np.average(x, weights=y) for x, y in curves)
+    assert lesion / intact == pytest.approx(1.2, abs=0.08)
+    labels = [text.get_text() for text in plot("animals.held_out", runs).axes[-1].get_yticklabels()]
+    assert [label.split(", ")[-1] for label in labels[:2]] == ["lesion", "intact"]
+
+
+def test_a_group_of_one_gets_limits_from_its_trials(lesioned):
+    two = lesioned[lesioned.subject.isin(["intact 0", "lesion 0"])]
+    found = fit(two, vary_by={"group": "memory_bias"}).squeeze().sel(searched="memory_bias")
+    assert not found.resampled_subjects
+    assert 0.02 < found.difference_high - found.difference_low < 0.3
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"vary_by": {"group": "memry_bias"}}, "did you mean 'memory_bias'"),
+        ({"vary_by": {"condition": "memory_bias"}}, "names no condition"),
+        ({"vary_by": {"sex": "memory_bias"}}, "vary_by.sex"),
+        ({"vary_by": {"group": "memory_size"}}, "needs a range for memory_size"),
+        ({"vary_by": {"group": "threshold"}, "group": "lesion"}, "`vary_by` compares them"),
+        ({"vary_by": {"group": "threshold"}, "compared_with": "intakt"}, "did you mean 'intact'"),
+        ({"vary_by": {"group": "threshold"}, "fit_to": "each_subject"}, "fits subjects together"),
+    ],
+)
+def test_what_cannot_be_compared_is_named(given, message):
+    trials = pd.DataFrame({"subject": ["A", "B"], "group": ["intact", "lesion"], "time_s": 20})
+    trials = trials.assign(session=1, trial=1, trial_type="probe", interval_s=20, duration_s=60)
+    with pytest.raises(InputError, match=re.escape(message)):
+        fit(trials, **given)
