@@ -30,7 +30,7 @@ def test_a_model_meets_the_sessions_that_are_in_no_condition():
     listed = centre({"train": 1, "test": 2}, condition="test")
     assert listed == pytest.approx(35, abs=2)  # untrained, it would be half of that
     assert centre({"test": 2}, condition="test") == listed == centre({"test": 2})
-    dataset = {"file": two_sessions(), "condition": {"test": 2}}
+    dataset = {"file": two_sessions(), "factors": {"phase": {"test": 2}}}
     assert replay("diffusion", dataset).sizes["trial"] == 120
 
 

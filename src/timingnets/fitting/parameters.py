@@ -207,7 +207,7 @@ class SearchParameters(ReplayParameters):
                 raise KeyedError(key, unknown(key, label, given))
             if key in self.vary_by and label is not None:
                 raise KeyedError(key, f"chooses one {key}, but `vary_by` compares them")
-            if key in self.vary_by and given is None:
+            if key in self.vary_by and not (self.dataset.splits if key == "condition" else given):
                 raise KeyedError("vary_by", f"the dataset {self.dataset.name} names no {key}")
         if self.dataset.task == "peak":
             return

@@ -96,10 +96,14 @@ class FittedAnimals:
 
 def whole_sequence(source: DataSource) -> pd.DataFrame:
     """A row for each trial, even of those that are in none of the listed conditions."""
-    listed = {"condition": None} if isinstance(source.condition, dict) else {}
+    listed = {"condition": None, "factors": {}} if _lists_conditions(source) else {}
     return sequence_of(
         read([file.path() for file in source.file], source.model_copy(update=listed))
     )
+
+
+def _lists_conditions(source: DataSource) -> bool:
+    return any(isinstance(levels, dict) for levels in source.splits.values())
 
 
 def _all_trials(source: DataSource, everyone: Animals) -> pd.DataFrame | None:
@@ -110,7 +114,7 @@ def _all_trials(source: DataSource, everyone: Animals) -> pd.DataFrame | None:
     if "condition" not in sequence:
         return sequence.assign(condition="all")
     sequence = sequence.astype({"condition": str})
-    if not isinstance(source.condition, dict):
+    if not _lists_conditions(source):
         return sequence
     try:
         whole = whole_sequence(source).astype({"subject": str})
