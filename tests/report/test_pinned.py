@@ -1,8 +1,11 @@
+import csv
 import json
+import re
 
 import pytest
 
 from timingnets.report.pinned import drift, faults, pins_text
+from timingnets.report.quoted import quoting_pages
 
 
 def row(value=1.0, **changes):
@@ -49,3 +52,11 @@ def test_a_claim_that_a_wrong_model_can_earn_is_a_fault(changes):
 
 def test_only_a_built_in_claim_can_do_without_a_control():
     assert not list(faults([row(control="", basis="built_in")]))
+
+
+def test_the_gallery_shows_the_kept_rows_that_the_docs_quote(default, default_plan):
+    pages = "".join(quoting_pages(default_plan.config).values())
+    quoted = dict(re.findall(r"^\|.*?\(`([\w-]+)`\).*\| (\d+/\d+) +\|$", pages, re.M))
+    with (default / "claims.csv").open(encoding="utf-8-sig") as file:
+        shown = {row["id"]: row["holds_nearby"] for row in csv.DictReader(file)}
+    assert quoted and quoted.items() <= shown.items()
