@@ -22,7 +22,6 @@ report: "workflow/report/workflow.rst"
 
 rule all:
     """Every store, figure and claim, and the gallery."""
-    default_target: True
     input:
         gallery=wiring.unless_all_done("results/index.html"),
         claims=wiring.unless_all_done("results/claims.csv"),
@@ -35,3 +34,4 @@ include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/robustness.smk"
 include: "workflow/rules/targets.smk"
+include: "workflow/rules/data.smk"

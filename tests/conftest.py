@@ -46,6 +46,21 @@ def skip_at_a_slow_command(event, arguments):
 
 
 @pytest.fixture
+def own_plugins(tmp_path, monkeypatch):
+    """The plug-ins that a test loads from its folder are gone after it."""
+    from timingnets.core import registry, watching
+
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    monkeypatch.setenv("TIMINGNETS_PLUGINS", "[]")
+    yield
+    own = {name for name in [*sys.modules] if watching.file_of(name).startswith(str(tmp_path))}
+    own |= {name.partition(".")[0] for name in own}
+    registry.remove(own)
+    for name in own:
+        del sys.modules[name]
+
+
+@pytest.fixture
 def project(tmp_path):
     from tests.workflow.project import Project  # it loads NumPy, which reads the limit above
 

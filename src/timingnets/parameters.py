@@ -2,6 +2,8 @@
 
 import hashlib
 import math
+import os
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -121,6 +123,10 @@ def describe(settings: type[Settings], name: str) -> Description:
 PACKAGED = "timingnets:"
 
 
+# While this is set, an absent file is planned as empty, and where it may appear is noted here.
+absent_files: ContextVar[dict[str, list[Path]] | None] = ContextVar("absent_files", default=None)
+
+
 class InputFile(Settings):
     """A user's file as a parameter. Results depend on its name and bytes, not on its folder.
 
@@ -147,6 +153,10 @@ class InputFile(Settings):
             path = folder / Path(given).expanduser()
             if path.is_file():
                 return {"name": path.name, "sha256": _sha256(path), "location": str(path)}
+        if (absent := absent_files.get()) is not None:
+            paths = [folder / Path(given).expanduser() for folder in folders]
+            absent[mark := f"absent: {paths[0]}"] = paths
+            return {"name": paths[0].name, "sha256": mark, "location": os.devnull}
         places = " or ".join(dict.fromkeys(map(str, folders)))
         raise ValueError(f"there is no such file in {places}")
 

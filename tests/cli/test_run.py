@@ -1,9 +1,10 @@
+import re
+
 import pytest
 import snakemake.cli
 from snakemake.utils import available_cpu_count
 
 from tests.cli.calling import refusal
-from tests.workflow.project import jobs_in
 
 
 def test_run_refuses_what_snakemake_would_choke_on(project, monkeypatch):
@@ -31,8 +32,11 @@ def test_a_dry_run_counts_runs(project):
     assert "2 experiments of 2 would run, with 8 runs" in summary
     assert "1 figure of 1 would be drawn" in summary
     assert len(summary.splitlines()) < 20
-    assert "store-sizes" in jobs_in(output := project.timingnets("run"))
-    assert output.endswith("Done. See results/index.html\n")
+    ran, done = project.timingnets("run").splitlines()
+    assert re.fullmatch(r"Ran 4 jobs in \d+ s, for 2 experiments and 1 figure\.", ran)
+    assert done == "Done. See results/index.html"
+    assert "store-sizes" in project.jobs_logged()
+    assert project.timingnets("run") == "Nothing to be done: every result is up to date.\n"
     assert "No experiment would run" in project.timingnets("run", "-n")
 
 

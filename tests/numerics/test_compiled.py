@@ -2,11 +2,11 @@
 
 import errno
 import fcntl
-import importlib.util
 import sys
 
 import pytest
 
+from timingnets import load_plugins
 from timingnets.numerics import compiled
 
 SOURCE = """\
@@ -19,15 +19,15 @@ def doubled(x):
 
 
 @pytest.fixture
-def fresh_kernel(tmp_path, monkeypatch):
+def fresh_kernel(tmp_path, monkeypatch, own_plugins):
     """Each call defines the kernel again, as a new job would."""
     monkeypatch.setattr(compiled, "cache_root", lambda: tmp_path / "cache")
-    (path := tmp_path / "doubling.py").write_text(SOURCE)
+    path = tmp_path / "doubling.py"
 
-    def define():
-        spec = importlib.util.spec_from_file_location("doubling", path)
-        monkeypatch.setitem(sys.modules, "doubling", importlib.util.module_from_spec(spec))
-        spec.loader.exec_module(sys.modules["doubling"])
+    def define(source=SOURCE):
+        sys.modules.pop("doubling", None)
+        path.write_text(source)
+        load_plugins(path)
         return sys.modules["doubling"].doubled
 
     return define
@@ -57,3 +57,15 @@ def test_a_damaged_cache_is_compiled_again(fresh_kernel, tmp_path, damage):
         path.write_bytes(damage(path.read_bytes()))
     assert not was_loaded(fresh_kernel())
     assert was_loaded(fresh_kernel())
+
+
+def test_a_comment_or_a_docstring_compiles_nothing(fresh_kernel):
+    assert not was_loaded(fresh_kernel(SOURCE.replace("(x):", '(x):\n    "Twice."')))
+    assert was_loaded(fresh_kernel("# Why\n" + SOURCE.replace("(x):", '(x):\n    "Doubled."')))
+
+
+def test_a_value_that_is_read_after_the_kernel_is_defined_is_not_frozen(fresh_kernel, tmp_path):
+    read = f"FACTOR = int(open({str(tmp_path / 'factor')!r}).read())\n"
+    for factor in 2, 3:
+        (tmp_path / "factor").write_text(str(factor))
+        assert fresh_kernel(SOURCE.replace("2 *", "FACTOR *") + read)(1) == factor

@@ -3,13 +3,16 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.workflow.project import ROOT
 from timingnets import InputError
 from timingnets.config.experiment import ConfigContext, expand
+from timingnets.config.packaged import packaged_datasets
 from timingnets.config.schema import ExperimentSettings
+from timingnets.core import registry, sources
 from timingnets.plan.shards import BUDGET_SECONDS, cut
 
 
@@ -62,3 +65,22 @@ def test_planning_the_defaults_imports_no_numerical_library():
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "set()\n", done.stderr
+
+
+@pytest.mark.parametrize("other_axis_first", [False, True])
+def test_each_fitted_model_has_shards_of_its_own(other_axis_first):
+    axes = [("timer", ["diffusion", "set", "let", "timing_net"]), ("nets", [1, 2])]
+    given = {"dataset": "peak_rats", "candidates": 2, "descents": 1, "folds": 2}
+    settings = ExperimentSettings(
+        model="animal_fit",
+        protocol="fit",
+        grid=dict(axes[:: -1 if other_axis_first else 1]),
+        set=given,
+    )
+    context = ConfigContext(
+        lambda _, c: InputError(c), 1, {}, lambda _: Path(), packaged_datasets()
+    )
+    edited = registry.find("model", "diffusion").module
+    for shard in cut(expand(settings, context)):
+        is_behind = edited in sources.closure(shard.job.modules)
+        assert is_behind == (shard.job.task["shared"]["timer"] == "diffusion")

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from tests.workflow.project import ROOT, jobs_in
+from tests.workflow.project import ROOT
 from timingnets.config.loading import load_config
 from timingnets.plan.products import Plan
 from timingnets.report.contents import Contents
@@ -85,7 +85,8 @@ def test_nothing_outlives_what_it_describes_and_a_users_own_files_stay(own, tmp_
     assert warning in (project / "results/index.html").read_text()
     assert "may not describe" in (project / "results/paper/mine/figures.tex").read_text()
     (project / "results/paper/mine/methods.md").unlink()
-    assert jobs_in(run(project, "--configfile", "other.yaml")) == {"gallery-index"}
+    run(project, "--configfile", "other.yaml")
+    assert project.jobs_logged() == {"gallery-index"}
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,10 @@ class Project:
         """Run, and return the jobs that ran, such as `store-sizes`."""
         return jobs_in(self.snakemake(*arguments, cores=cores))
 
+    def jobs_logged(self):
+        """Those of the last `timingnets run`, which does not print them."""
+        return jobs_in((self / "results/logs/snakemake.log").read_text())
+
     def store(self, name):
         return xr.load_dataset(self / f"results/stores/{name}.nc")
 

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from tests.workflow.project import ROOT, Project, jobs_in
+from tests.workflow.project import ROOT, Project
 
 PLUGIN = """\
 import pandas as pd
@@ -67,6 +67,11 @@ def run(folder, *arguments, fails=False):
     return folder.timingnets("run", "my study/study.yaml", *arguments, "--cores=2", fails=fails)
 
 
+def jobs(folder, *arguments):
+    run(folder, *arguments)
+    return folder.jobs_logged()
+
+
 def claim_row(folder):
     (row,) = csv.DictReader((folder / "results/claims.csv").read_text().splitlines())
     return row
@@ -75,12 +80,12 @@ def claim_row(folder):
 def test_a_study_runs_alone_and_an_edit_to_what_it_imports_reruns_what_uses_it(folder):
     assert "1 experiment of 1 would run" in run(folder, "-n")
     users = {"figure-areas", "figure-dot", "claims-mine", "gallery-index"}
-    assert jobs_in(run(folder)) == {"store-mine", "figure-curves", *users}
+    assert jobs(folder) == {"store-mine", "figure-curves", *users}
     row = claim_row(folder)
     assert (row["verdict"], row["control_verdict"]) == ("reproduced", "differs")
     assert (row["study"], row["config"]) == ("study", "study.yaml, seed 1")
 
-    assert "gallery-index" in jobs_in(run(folder, "robustness"))
+    assert "gallery-index" in jobs(folder, "robustness")
     table = csv.DictReader((folder / "results/robustness/study.csv").read_text().splitlines())
     verdicts = {row["setting"]: row["verdict"] for row in table}
     assert verdicts.pop("food_rate = 0") != "reproduced"
@@ -88,10 +93,10 @@ def test_a_study_runs_alone_and_an_edit_to_what_it_imports_reruns_what_uses_it(f
         ("default", "seed 2", "seed 3", "trials -20%", "trials +20%"), "reproduced"
     )
     assert claim_row(folder)["holds_nearby"] == "4/5"
-    assert not jobs_in(run(folder, "robustness"))
+    assert not jobs(folder, "robustness")
 
     folder.write("my study/limits.py", "LEAST = 3.0\n")  # the same size, for Python's bytecode
-    assert jobs_in(run(folder)) == users
+    assert jobs(folder) == users
     assert (claim_row(folder)["verdict"], claim_row(folder)["holds_nearby"]) == ("differs", "")
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.behaviour.samples import made_up_trials
+
 
 def test_a_storage_plugin_or_a_remote_module_is_refused_by_name(project):
     output = project.snakemake("--shared-fs-usage", "none", fails=True)
@@ -39,3 +41,42 @@ use rule * from timing as timing_*
     assert "figure-size_curves" in project.jobs("timing_size_curves", "--configfile", "mine.yaml")
     project.folder /= prefix
     assert project.store("sizes").sizes["replicate"] == 2
+
+
+OUTER = """
+STUDY = {
+    "datasets": {"lab": {"file": "data/rats.csv"}, "lost": {"file": "lost.csv"}},
+    "figures": {
+        "rats": {"kind": "animals.compare", "dataset": "lab"},
+        "lost_rats": {"kind": "animals.compare", "dataset": "lost"},
+    },
+}
+
+rule mine:
+    input: "timing/results/figures/rats.csv"
+
+rule export:
+    input: "raw.csv"
+    output: "data/rats.csv"
+    shell: "cp {input} {output}"
+
+module timing:
+    snakefile: "../Snakefile"
+    config: STUDY
+    prefix: "timing/"
+
+use rule * from timing as timing_*
+"""
+
+
+def test_as_a_module_it_keeps_the_users_default_target_and_waits_for_their_data(project):
+    project.write("outer/Snakefile", OUTER)
+    project.folder /= "outer"
+    tables = []
+    for interval in 30, 60:
+        project.write("raw.csv", made_up_trials(interval=interval).to_csv())
+        assert project.jobs() == {"figure-rats"}
+        tables.append((project / "timing/results/figures/rats.csv").read_text())
+    assert tables[0] != tables[1]
+    assert "Nothing to be done" in project.snakemake()
+    assert "lost.csv: there is no such file" in project.snakemake("timing_lost_rats", fails=True)

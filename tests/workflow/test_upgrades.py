@@ -6,8 +6,6 @@ import os
 import numpy as np
 import pytest
 
-from tests.workflow.project import jobs_in
-
 CONFIG = "config/config.yaml"
 
 
@@ -36,7 +34,8 @@ def test_a_finished_store_stays_and_extending_it_stops_until_rerun_whole(upgrade
     assert "TIMINGNETS_MIX_LIBRARIES=1" in output
     assert upgraded.files() == before
     assert "store-decays" in upgraded.jobs("decays")  # other experiments are free to run
-    assert len(jobs_in(upgraded.timingnets("run", "sizes", "--forceall"))) == 4
+    upgraded.timingnets("run", "sizes", "--forceall")
+    assert len(upgraded.jobs_logged()) == 4
     assert numpy_of(upgraded) == "99"
 
 

@@ -7,6 +7,7 @@ for rule_name, formats, names in wiring.figure_rules():
         input:
             key=wiring.key("figure"),
             stores=wiring.stores("figure"),
+            data=wiring.data("figure"),
         output:
             png=report(
                 "results/figures/{name}.png",

@@ -22,6 +22,7 @@ rule store:
     input:
         key=wiring.key("store"),
         shards=wiring.shards,
+        data=wiring.data("store"),
     output:
         store="results/stores/{name}.nc",
     log:

@@ -90,7 +90,7 @@ def simulate(
                 yield parts
 
     with ExitStack() as cleanup:
-        return as_dataset(layout_of(experiment), simulate_shard(job.task, execute))
+        return as_dataset(layout_of(experiment), simulate_shard(job.task, execute), job.modules)
 
 
 def _in_parallel(batches: Iterable[Batch], cores: int, is_ours: bool) -> Generator[list[Placed]]:

@@ -11,7 +11,7 @@ from timingnets.errors import InputError
 from timingnets.plan.activity import live_runs
 from timingnets.plan.job import KEYS, RESULTS
 from timingnets.plan.products import Plan
-from timingnets.plan.receipts import Receipt, Receipts
+from timingnets.plan.receipts import FOOTPRINT, Receipt, Receipts
 
 _SHARD = re.compile(r"[\w+-]+-[0-9a-f]{20}\.nc")
 
@@ -85,7 +85,8 @@ def _remove(products: list[str], files: list[Path], results: Path) -> None:
             print(f"{page} described what is going, and goes too. The next run writes it.")
     for path in files:
         path.unlink()
-    for product in [*products, *(f"shard-{p.stem}" for p in files if p.parent.name == "shards")]:
+    shards = [path.stem for path in files if path.parent.name == "shards"]
+    for product in [*products, *(f"{of}-{name}" for name in shards for of in ("shard", FOOTPRINT))]:
         receipts.withdraw(product)
         for trace in (*results.glob(f"{KEYS}/{product}.*"), results / "logs" / f"{product}.log"):
             trace.unlink(missing_ok=True)

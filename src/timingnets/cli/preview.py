@@ -6,26 +6,26 @@ from pathlib import Path
 from timingnets.core.wording import counted, cpu_time
 from timingnets.plan.job import RESULTS
 from timingnets.plan.products import Plan
-from timingnets.plan.state import State
+from timingnets.plan.state import Freshness
 from timingnets.plan.targets import targets_of
 
 
-def preview(plan: Plan, targets: Sequence[str], folder: Path, forced: bool = False) -> str:
-    state, wanted = State(plan, folder / RESULTS), _experiments_behind(plan, targets)
+def preview(plan: Plan, targets: Sequence[str], forced: Sequence[str] = ()) -> str:
+    state, wanted = Freshness(plan, Path(RESULTS), forced), _experiments_behind(plan, targets)
     lines, total = [], 0
     for name in wanted:
-        if missing := plan.shards[name] if forced else state.missing_shards(name):
+        if missing := state.missing_shards(name):
             runs = sum(shard.runs for shard in missing)
             all_runs = plan.config.experiments[name].runs
             share = counted(runs, "run") + ("" if runs == all_runs else f" of {all_runs:,}")
             cost = cpu_time(sum(shard.job.seconds for shard in missing))
             lines.append(f"  {name}: {share}, in {counted(len(missing), 'job')}, {cost}")
             total += runs
-    nearby = [job for job in plan.jobs["nearby"].values() if forced or not state.is_current(job)]
+    nearby = [job for job in plan.jobs["nearby"].values() if not state.is_current(job)]
     again = f"{counted(len(nearby), 'job')}, {cpu_time(sum(job.seconds for job in nearby))}"
     robustness = f"Judging the claims nearby would take {again}.\n" if nearby else ""
     figures = [plan.figures[name] for name in _figures_behind(plan, targets)]
-    stale = sum(forced or not state.is_settled(job) for job in figures)
+    stale = sum(not state.is_settled(job) for job in figures)
     drawing = f"{counted(stale, 'figure')} of {len(figures)} would be drawn.\n" if figures else ""
     if not lines:
         return (

@@ -1,19 +1,25 @@
 """`timingnets run`: check the files that Snakemake would choke on, then hand over to it."""
 
 import io
+import subprocess
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import chdir, redirect_stderr
 from pathlib import Path
 
-from timingnets.cli.outcome import closing_lines
+from timingnets.cli.outcome import Outcome
 from timingnets.cli.preview import preview
 from timingnets.cli.project import alone_file, plan_for, root_for, switch_to_own_source
+from timingnets.config.loading import RULE_NAMES
 from timingnets.config.reading import read_layer
 from timingnets.errors import InputError
 from timingnets.plan import refusals
 from timingnets.plan.job import RESULTS
+from timingnets.plan.requests import PACK
 from timingnets.plan.targets import targets_of
+
+_UNPACKED = f"{PACK}=1"
 
 
 def main(arguments: Namespace) -> None:
@@ -38,17 +44,40 @@ def main(arguments: Namespace) -> None:
             # Snakemake's own account runs to many screens, and `all` does not silence it.
             flags = [*flags, "--quiet", "rules", "progress", "host", "reason"]
     flags = ["--snakefile", str(root / "Snakefile"), *_with_packaged_profiles(flags, root)]
-    with closing_lines(folder / RESULTS):
-        cli.main(flags if _chooses_cores(flags) else ["--cores=all", *flags])
+    settings = _settings(flags)
+    if settings and not (settings.cores or settings.jobs):
+        flags = ["--cores=all", *flags]
+    wants_log = given.dryrun or given.verbose or given.printshellcmds or given.debug
+    outcome = Outcome(folder / RESULTS, hides_log=not wants_log, shows_bar=given.quiet is None)
+    try:
+        with outcome.listening():
+            cli.main(["--nocolor", *flags] if outcome.hides_log else flags)
+    except SystemExit as ended:
+        if outcome.lost_a_pack and settings and settings.keep_going:
+            _run_unpacked(arguments.flags, outcome.started_in)
+        outcome.report(failed=bool(ended.code))
+        raise
+
+
+def _run_unpacked(flags: list[str], folder: Path) -> None:
+    """To Snakemake, all of a pack has failed. Finish what does not depend on the job that did."""
+    if _UNPACKED not in flags:
+        print("A pack failed. Its unfinished jobs are now tried one by one.", file=sys.stderr)
+        again = [flag for flag in flags if flag not in ("--forceall", "-F", "--force", "-f")]
+        once = ["--group-components", _UNPACKED, "--retries", "0", "--forcerun"]
+        command = [sys.executable, "-P", "-m", "timingnets.cli", "run", *again, *once]
+        sys.exit(subprocess.call(command, cwd=folder))
 
 
 def _preview(given: Namespace, folder: Path, overlays: list[Path]) -> None:
     from snakemake import cli
 
-    with chdir(folder if folder.is_dir() else "."):  # where Snakemake will look for input files
+    forced = [*(given.forcerun or ()), *(given.targets if given.force else ())]
+    folder.mkdir(parents=True, exist_ok=True)  # as Snakemake is about to
+    with chdir(folder):  # where Snakemake will look for input files
         plan = plan_for(overlays, cli.parse_config(given.config), targets=given.targets)
-    refusals.refuse_unknown_targets(targets_of(plan))
-    print(preview(plan, given.targets, folder, given.forceall), flush=True)
+        refusals.refuse_unknown_targets(targets_of(plan))
+        print(preview(plan, given.targets, RULE_NAMES if given.forceall else forced), flush=True)
 
 
 def _with_packaged_profiles(flags: list[str], root: Path) -> Iterator[str]:
@@ -60,16 +89,16 @@ def _with_packaged_profiles(flags: list[str], root: Path) -> Iterator[str]:
         yield flag.removesuffix(name) + str(packaged) if is_packaged else flag
 
 
-def _chooses_cores(flags: list[str]) -> bool:
+def _settings(flags: list[str]) -> Namespace | None:
     """Snakemake has several ways to find a profile, so only its own reading can tell."""
     from snakemake import cli
 
     try:
         with redirect_stderr(io.StringIO()):
-            _, settings = cli.parse_args(flags)
+            settings: Namespace = cli.parse_args(flags)[1]
     except (Exception, SystemExit):  # Snakemake will meet the same fault, and report it
-        return True
-    return bool(settings.cores or settings.jobs)
+        return None
+    return settings
 
 
 def _with_study_alone(flags: list[str]) -> list[str]:

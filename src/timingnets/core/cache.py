@@ -15,6 +15,9 @@ from timingnets.core.files import replacing
 
 Value = TypeVar("Value")
 
+_TEMPORARY = "TIMINGNETS_TEMPORARY_CACHE"  # a run's jobs share its folder, and it removes that
+_own: list["tempfile.TemporaryDirectory[str]"] = []
+
 
 @cache
 def cache_root() -> Path:
@@ -23,7 +26,19 @@ def cache_root() -> Path:
     nearest = next(folder for folder in (root, *root.absolute().parents) if folder.exists())
     if nearest.is_dir() and os.access(nearest, os.W_OK):
         return root
-    return Path(tempfile.mkdtemp(prefix="timingnets-"))
+    shared = Path(os.environ.get(_TEMPORARY, ""))
+    with suppress(OSError):  # as on another node
+        if shared.is_absolute() and shared.lstat().st_uid == os.getuid():
+            return shared
+    _own.append(tempfile.TemporaryDirectory(prefix="timingnets-", ignore_cleanup_errors=True))
+    os.environ[_TEMPORARY] = _own[0].name
+    return Path(_own[0].name)
+
+
+def remove_temporary_cache() -> None:
+    """For a process that ends without Python's own clearing up."""
+    for folder in _own:
+        folder.cleanup()
 
 
 def remembered(

@@ -7,10 +7,10 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module, invalidate_caches
-from importlib.util import cache_from_source, find_spec
+from importlib.util import find_spec
 from pathlib import Path
 
-from timingnets.core import sources
+from timingnets.core import registry, sources, watching
 from timingnets.errors import InputError
 
 _INHERITED = "TIMINGNETS_PLUGINS"  # how a job learns which files the plan has loaded
@@ -19,16 +19,19 @@ _INHERITED = "TIMINGNETS_PLUGINS"  # how a job learns which files the plan has l
 def load_plugins(*paths: str | Path) -> None:
     """Import Python files, as `plugins:` in a study does, so that what they register can be used.
 
+    Call it again after you edit one of them, or anything that it imports or reads.
+
     Args:
         paths: The files. Each may import other files beside it.
     """
     for path in (Path(given).expanduser().absolute() for given in paths):
-        _make_importable(path)
-        if path.stem not in sys.modules:
-            _prepare_source(path.stem)
-            with naming_users_line():
-                import_module(path.stem)
+        file = _make_importable(path)
+        unloaded = _unload(path.stem, file)
+        _load(path.stem, file)
         os.environ[_INHERITED] = json.dumps(list(dict.fromkeys([*inherited(), str(path)])))
+        for other in map(Path, inherited()):
+            if other.stem in unloaded and other.is_file():  # it shared a helper with this one
+                _load(other.stem, _make_importable(other))
 
 
 def inherited() -> list[str]:
@@ -38,9 +41,10 @@ def inherited() -> list[str]:
 
 @contextmanager
 def naming_users_line(unless: type[Exception] = MemoryError) -> Iterator[None]:
-    """Turn an exception from a user's file into one message with its file and line."""
+    """Watch what a user's code reads, and turn its exception into one message with its line."""
     try:
-        yield
+        with watching.watching():
+            yield
     except unless:
         raise
     except Exception as error:
@@ -62,7 +66,8 @@ def _is_users(path: Path) -> bool:
     return path.is_file() and not ours and not sources.is_library(path)
 
 
-def _make_importable(path: Path) -> None:
+def _make_importable(path: Path) -> str:
+    """Returns the file as Python will name it."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file")
     if path.suffix != ".py" or "." in path.stem:
@@ -74,15 +79,29 @@ def _make_importable(path: Path) -> None:
     origin = Path(spec.origin) if spec and spec.origin else None
     if not (origin and origin.is_file() and origin.samefile(path)):
         raise InputError(f"{path}: Python has another module called {path.stem}; rename this file")
+    return str(origin)
 
 
-def _prepare_source(module: str) -> None:
-    """Make the user's files behind `module` ready to be imported as they are now."""
-    sources.digest([module])  # and from here on, results are named by the text that is imported
-    for name in sources.closure([module]):
-        if not sources.is_ours(name) and (file := sources.module_file(name)):
-            if file.suffix == ".py" and b"\0" in file.read_bytes():  # Python would not name it
-                raise InputError(f"{file}: this is UTF-16, or is not text; save it as UTF-8")
-            # Python trusts bytecode by size and time in seconds, which a quick edit keeps.
-            with suppress(OSError):
-                Path(cache_from_source(str(file))).unlink()
+def _load(module: str, file: str) -> None:
+    if module not in sys.modules:
+        sources.digest([module])  # from here on, results are named by the text that is imported
+        watching.follow(file)
+        with naming_users_line():
+            import_module(module)
+
+
+def _unload(module: str, file: str) -> set[str]:
+    """Forget the outdated modules behind a plug-in and all that import them, and name them."""
+    files = watching.forget_outdated(file, failed=module not in sys.modules)
+    if module in sys.modules and not files and watching.is_followed(file):
+        return set()
+    names = {name for name in [*sys.modules] if watching.file_of(name) in {file, *files}}
+    names = (names | {module}) - {"__main__"}
+    sources.forget(names | (sources.closure([module]) - sys.modules.keys()))
+    registry.remove(names)
+    for name in names:
+        sys.modules.pop(name, None)
+        parent, _, child = name.rpartition(".")
+        with suppress(KeyError):  # or else `from parent import child` would find the old one
+            del vars(sys.modules[parent])[child]
+    return names

@@ -10,7 +10,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, Literal
 
-from timingnets.core import sources
+from timingnets.core import sources, watching
 from timingnets.core.cache import remembered
 from timingnets.errors import InputError, unknown
 
@@ -44,6 +44,8 @@ class Entry:
         """The decorated object. This imports its module."""
         if (self.kind, self.name) not in _imported:
             import_module(self.module)
+        if not sources.is_ours(self.module):  # one plug-in may ask for another's by name
+            watching.note_module(self.module)
         return _imported[self.kind, self.name][1]
 
 
@@ -60,6 +62,12 @@ def add(kind: Kind, name: str, target: Any, declaration: Any = None) -> None:
         taken = f"there is already a {kind} called {name!r}, in {known.module}"
         raise InputError(f"{taken}; choose another name")
     _imported[kind, name] = entry, target
+
+
+def remove(modules: set[str]) -> None:
+    """Forget what these users' modules registered, before they are imported again."""
+    for name in [name for name, (entry, _) in _imported.items() if entry.module in modules]:
+        del _imported[name]
 
 
 def find(kind: Kind, name: str) -> Entry:

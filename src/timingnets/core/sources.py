@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from timingnets.core.cache import remembered
-from timingnets.core.syntax import bare_code, names_imported
+from timingnets.core.syntax import bare_code, names_imported, users_code
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -17,8 +17,12 @@ PACKAGE = Path(__file__).resolve().parents[1]
 _INDEXES = frozenset(
     {"timingnets", "timingnets.version"}
     | {f"timingnets.core.{name}" for name in ("registry", "plugins", "sources", "cache")}
+    | {f"timingnets.core.{name}" for name in ("footprints", "watching")}
 )
 _LIBRARY_FOLDERS = frozenset({"site-packages", "dist-packages"})
+
+_first_seen: dict[str, bytes] = {}
+_first_imports: dict[str, list[str]] = {}
 
 
 def workflow_root() -> Path:
@@ -83,12 +87,25 @@ def digest(modules: Iterable[str], reread: bool = False) -> str:
     Comments, docstrings and layout do not count. Each file counts as this process first saw it,
     unless `reread`.
     """
+    return (_digest.__wrapped__ if reread else _digest)(tuple(modules), reread)
+
+
+@cache  # most jobs share their modules with others
+def _digest(modules: tuple[str, ...], reread: bool) -> str:
     return _joined(_code(module, reread) for module in sorted(closure(modules)))
+
+
+def forget(modules: Iterable[str]) -> None:
+    """These users' modules are to be imported again, as they are now."""
+    for module in (module for module in modules if not is_ours(module)):
+        _first_seen.pop(module, None)
+        _first_imports.pop(module, None)
+    _digest.cache_clear()
 
 
 def package_digest(reread: bool = False) -> str:
     """Hash all of the package's text, with its docstrings."""
-    text = _text.__wrapped__ if reread else _text
+    text = _read if reread else _text
     return _joined(part for module in package_files() for part in (module.encode(), text(module)))
 
 
@@ -109,14 +126,19 @@ def _joined(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
-@cache
 def _text(module: str) -> bytes:
+    if module not in _first_seen:
+        _first_seen[module] = _read(module)
+    return _first_seen[module]
+
+
+def _read(module: str) -> bytes:
     path = module_file(module)
     return path.read_bytes() if path and path.exists() else b""
 
 
 def _code(module: str, reread: bool) -> bytes:
-    text = _text.__wrapped__(module) if reread else _text(module)
+    text = _read(module) if reread else _text(module)
     if text == _text(module) and module in _package_index():
         return _package_index()[module][0]
     return _parsed(module, text)[0]
@@ -139,16 +161,20 @@ def _parsed(module: str, text: bytes) -> tuple[bytes, list[str]]:
 
     def parse() -> tuple[bytes, list[str]]:
         # Where our own docstrings are shown, they are part of that job's task.
-        shows_docstrings = not is_ours(module) and (b"__doc__" in text or b"getdoc" in text)
-        code = text if shows_docstrings else bare_code(text)
+        code = bare_code(text) if is_ours(module) else users_code(text)
         return hashlib.sha256(f"{module}\0".encode() + code).digest(), names_imported(text, package)
 
     parsers = _text(__name__), _text(bare_code.__module__)
     return remembered(f"files/{_joined([f'{package} {module}'.encode(), text, *parsers])}", parse)
 
 
-@cache
 def _imports(module: str) -> list[str]:
+    if module not in _first_imports:
+        _first_imports[module] = _find_imports(module)
+    return _first_imports[module]
+
+
+def _find_imports(module: str) -> list[str]:
     parent = module.rpartition(".")[0]
     names = [_public_names().get(name, name) for name in _parsed(module, _text(module))[1]]
     followed = [name for name in names if is_ours(name) or not is_ours(module)]

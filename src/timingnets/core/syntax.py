@@ -12,6 +12,11 @@ def bare_code(source: bytes) -> bytes:
         return source
 
 
+def users_code(source: bytes) -> bytes:
+    """As `bare_code`, unless the file may show its docstrings, as in a figure's title."""
+    return source if b"__doc__" in source or b"getdoc" in source else bare_code(source)
+
+
 def _bare(node: object) -> object:
     if isinstance(node, list):
         return [_bare(item) for item in node if not _is_docstring(item)]

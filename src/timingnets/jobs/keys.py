@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from timingnets.core import sources
+from timingnets.core import footprints, sources, watching
+from timingnets.core.footprints import Footprint
 from timingnets.errors import InputError
 from timingnets.plan.job import main_file
+from timingnets.plan.receipts import Receipts
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,13 @@ class Key:
     def output(self) -> Path:
         return self.file_of(self.description["kind"], self.name)
 
+    def footprint(self) -> Footprint:
+        """What users' code has read for this job, here or in the jobs of its shards."""
+        of_shard = Receipts(self.results).shard_footprint
+        shards = (of_shard(name) or {} for name, _ in self.task.get("shards", ()))
+        own = watching.footprint(self.description["modules"])
+        return footprints.joined([own, *shards], strict=True)
+
     def check_source(self) -> None:
         """Refuse to go on if the source is no longer what the result's name stands for."""
         for description in filter(None, (self.description, self.task.get("simulate"))):
@@ -62,6 +71,7 @@ class Key:
             if digests != {description["code"]}:
                 cause = f"the source behind {self.product} changed during the run"
                 raise InputError(f"{cause}; run again to use the new version")
+        footprints.check_unchanged(watching.footprint(self.modules))
 
     def retire_others(self) -> None:
         """Keep keys from piling up as a config is edited."""

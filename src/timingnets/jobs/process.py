@@ -57,6 +57,7 @@ def _make(key: Key) -> None:
         key.product,
         key.hash,
         products_read(kind, key.task),
+        key.footprint(),
         shards=[name for name, _ in key.task.get("shards", ())],
         files=[p.name for p in receipts.files(key.product) if (p, p.stat().st_ino) not in others],
     )

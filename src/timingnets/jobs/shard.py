@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from timingnets.core import watching
 from timingnets.jobs.keys import Key
 from timingnets.plan.job import fingerprint
+from timingnets.plan.receipts import Receipts
 from timingnets.protocols import find_protocol
 from timingnets.running.batches import simulate_shard
 from timingnets.store.shards import write_shard
@@ -19,5 +21,7 @@ def make_shard(key: Key, description: dict[str, Any]) -> None:
     key.check_source()
     variables = find_protocol(task["model"], task["protocol"]).variables
     # The name is computed afresh, so other numbers can never land under a planned one.
-    path = key.file_of("shard", f"{task['model']}-{fingerprint(description)}")
-    write_shard(path, block, {name: variable.dims for name, variable in variables.items()})
+    name, modules = f"{task['model']}-{fingerprint(description)}", description["modules"]
+    with Receipts(key.results).writing_shard(name, modules, watching.footprint(modules)):
+        dims = {variable: own.dims for variable, own in variables.items()}
+        write_shard(key.file_of("shard", name), block, dims)

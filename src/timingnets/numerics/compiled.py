@@ -16,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
 from numba.extending import intrinsic
 
-from timingnets.core import sources
+from timingnets.core import footprints, sources, watching
 from timingnets.core.cache import cache_root
 from timingnets.core.files import replacing
 
@@ -31,24 +31,23 @@ def kernel(function: Function, **options: Any) -> Function:
     """Compile `function` on first use, and keep the result outside the package.
 
     numba's own cache misses edits to a callee in another file, so the folder is named by the
-    digest of all that the kernel's module imports. There is no fast-math: NaN stays NaN.
+    digest of all that the kernel's module imports, and by all that a plug-in has read. There is
+    no fast-math: NaN stays NaN.
     """
+    module = function.__module__
     # If a file has changed since this process began, the code it loaded may be either version.
-    digests = {sources.digest([function.__module__], reread) for reread in (False, True)}
-    folder = cache_root() / "-".join(sorted(digests))
-    users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    digests = {sources.digest([module], reread) for reread in (False, True)}
+    root = cache_root() / "-".join(sorted(digests))
+    users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(root)
     try:
         dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     finally:
         numba.config.CACHE_DIR = users_choice
     if dispatcher is not function:  # NUMBA_DISABLE_JIT returns the function itself
         versions = f"{numba.__version__}-{sys.implementation.cache_tag}"
-        name = f"{function.__module__}.{function.__name__}-{code_mark(function)}"
-        if sources.module_file(function.__module__):  # or else the digest does not cover it
-            dispatcher._cache._cache_file = _CacheFiles(folder / versions / name, repr(options))
-            _compile_in_turn(dispatcher, folder / versions / name)
-        else:
-            dispatcher._cache.disable()
+        folder = root / versions / f"{module}.{function.__name__}-{code_mark(function)}"
+        dispatcher._cache._cache_file = _CacheFiles(folder, repr(options), module)
+        _compile_in_turn(dispatcher, folder)
     return cast(Function, dispatcher)
 
 
@@ -84,26 +83,32 @@ class _CacheFiles:
 
     folder: Path
     options: str
+    module: str
 
     def load(self, key: Any) -> Any:
         with suppress(OSError):
-            content = self._path(key).read_bytes()
+            content = path.read_bytes() if (path := self._path(key)) else b""
             if hashlib.sha256(content[32:]).digest() == content[:32]:
                 kept_key, compiled = pickle.loads(content[32:])
                 return compiled if kept_key == key else None
         return None
 
     def save(self, key: Any, compiled: Any) -> None:
-        content = dumps((key, compiled))
-        with suppress(OSError), replacing(self._path(key)) as temporary:  # a full cache is no fault
-            temporary.write_bytes(hashlib.sha256(content).digest() + content)
+        if path := self._path(key):
+            content = dumps((key, compiled))
+            with suppress(OSError), replacing(path) as temporary:  # a full cache is no fault
+                temporary.write_bytes(hashlib.sha256(content).digest() + content)
 
     def flush(self) -> None:
         for path in self.folder.glob("*.nbc"):
             path.unlink(missing_ok=True)
 
-    def _path(self, key: Any) -> Path:
-        name = hashlib.sha256(f"{key!r}{self.options}".encode()).hexdigest()[:20]
+    def _path(self, key: Any) -> Path | None:
+        """None for a user's code that no name would tell from its other versions."""
+        if not watching.is_accounted_for([self.module]):
+            return None
+        read = footprints.contents(watching.footprint([self.module]))
+        name = hashlib.sha256(f"{key!r}{self.options}{read}".encode()).hexdigest()[:20]
         return self.folder / f"{name}.nbc"
 
 

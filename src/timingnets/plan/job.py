@@ -5,7 +5,7 @@ import json
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,6 @@ _MAIN_FILES = {
     "robustness": "robustness/{}.csv",
     "gallery": "{}.html",
 }
-
-digest_of = cache(sources.digest)  # most jobs share their modules with others
 
 
 def main_file(kind: str, name: str) -> str:
@@ -60,7 +58,7 @@ class Job:
 
     @cached_property
     def description(self) -> dict[str, Any]:
-        code = digest_of(tuple(self.modules))
+        code = sources.digest(self.modules)
         return {"kind": self.kind, "task": self.task, "modules": self.modules, "code": code}
 
     @cached_property

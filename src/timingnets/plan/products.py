@@ -6,13 +6,14 @@ from typing import Any
 
 from timingnets.battery.phenomena import PROTOCOL as BATTERY
 from timingnets.config.loading import Config
-from timingnets.core import registry
+from timingnets.core import footprints, registry
 from timingnets.errors import InputError
 from timingnets.plan import robustness
 from timingnets.plan.gallery import gallery_job
 from timingnets.plan.job import RESULTS, Job, fingerprint
 from timingnets.plan.layout import layout_of
 from timingnets.plan.outline import outline
+from timingnets.plan.receipts import Receipts
 from timingnets.plan.shards import Shard, cut
 
 MAX_SHARDS = 20_000  # for one experiment
@@ -131,6 +132,8 @@ class Plan:
         identities = self.identities(study)
         if study in self.robustness:
             return identities
+        if footprints.changed(Receipts(results).footprint(f"robustness-{study}")):
+            return {}
         rows = robustness.current_rows(results, study, identities)
         return {name: identities[name] for name in rows}
 

@@ -3,27 +3,31 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from isal import isal_zlib
 
+from timingnets.core import footprints, sources
 from timingnets.core.files import write_text
+from timingnets.core.footprints import Footprint
 from timingnets.plan.job import KEYS, main_file
 
 GALLERY = "gallery-index"
 GALLERY_FILES = ("index.html", "claims.csv")
 # It names the gallery's other files, so that a user's own beside them are never removed.
 GALLERY_LIST = "gallery/.files"
+FOOTPRINT = "footprint"  # with a shard's name, its record
 THUMBNAIL = "thumbnails/{}.webp"
 _FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".tiff", ".csv", ".json")
 _HEAD_BYTES = 4096  # stores and pictures begin with what made them
 
 # "key" is the job's hash and "mark" tells its file from another. "reads" has both for each product
 # behind it, "shards" names those that a store was merged from, and "files" what the job wrote.
-# A store's has the "checksum" of its file.
+# "footprint" is what users' code read for it and for all behind it. A store's has the "checksum"
+# of its file.
 Receipt = dict[str, Any]
 
 
@@ -58,9 +62,38 @@ class Receipts:
         """Whether that key made it, from the products that are here now."""
         if not (receipt := self.of(product)) or receipt["key"] != key:
             return False
-        sources = ((self.of(source), identity) for source, identity in receipt["reads"].items())
+        if footprints.changed(self.footprint(product)):
+            return False
+        behind = ((self.of(source), identity) for source, identity in receipt["reads"].items())
         # A store that was deleted to save room leaves its figures as true as they were.
-        return all(now is None or _identity(now) == identity for now, identity in sources)
+        return all(now is None or _identity(now) == identity for now, identity in behind)
+
+    def footprint(self, product: str) -> Footprint:
+        return dict((self.of(product) or {}).get("footprint", {}))
+
+    def shard_footprint(self, shard: str) -> Footprint | None:
+        """None unless a user's code made it. No other shard needs a record."""
+        footprint: Footprint | None = self._recorded(f"{FOOTPRINT}-{shard}").get("footprint")
+        return footprint
+
+    @contextmanager
+    def writing_shard(self, shard: str, modules: list[str], footprint: Footprint) -> Iterator[None]:
+        """Until it is written, nothing that is made from the shard counts as current."""
+
+        def record(items: Footprint) -> None:
+            if not all(map(sources.is_ours, modules)):
+                write_text(self.folder / f"{FOOTPRINT}-{shard}", json.dumps({"footprint": items}))
+
+        record({f"module {modules[0]}": footprints.UNKNOWN})
+        yield
+        record(footprint)
+
+    def is_shard_outdated(self, shard: str, modules: Iterable[str]) -> bool:
+        """A shard's name covers all that decides it, except what a user's code reads."""
+        if all(map(sources.is_ours, modules)):
+            return False
+        footprint = self.shard_footprint(shard)
+        return footprint is None or bool(footprints.changed(footprint))
 
     def is_intact(self, store: str) -> bool:
         """Whether a store still has the checksum that it was written with."""
@@ -76,12 +109,15 @@ class Receipts:
         checked = (self.folder / store).stat().st_mtime
         return self._main_file(store).stat().st_mtime > checked and not self.is_intact(store)
 
-    def write(self, product: str, key: str, reads: Iterable[str], **lists: list[str]) -> Receipt:
+    def write(
+        self, product: str, key: str, reads: list[str], footprint: Footprint, **lists: list[str]
+    ) -> Receipt:
         behind: dict[str, Any] = {}
         for source in reads:
             if read := self.of(source):
                 behind |= read["reads"] | {source: _identity(read)}
         receipt: Receipt = {"key": key, "mark": self._mark(product), "reads": behind, **lists}
+        receipt["footprint"] = footprints.joined([footprint, *map(self.footprint, reads)])
         if product.startswith("store-"):
             receipt["checksum"] = checksum(self._main_file(product))
         write_text(self.folder / product, json.dumps(receipt))

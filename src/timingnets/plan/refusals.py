@@ -1,7 +1,6 @@
 """Ways of calling Snakemake that cannot work, or that it would pass over in silence."""
 
 from collections.abc import Collection
-from typing import Any
 
 from timingnets.errors import InputError, unknown
 
@@ -19,12 +18,3 @@ def refuse_unknown_targets(known: Collection[str]) -> None:
 def refuse_second_configfile(flags: list[str]) -> None:
     if sum(flag.startswith("--configfile") for flag in flags) > 1:
         raise InputError("a second --configfile would replace the first; list all files after one")
-
-
-def require_shared_folder(storage: Any) -> None:
-    shared = {usage.name for usage in storage.shared_fs_usage}
-    if storage.default_storage_provider or not {"INPUT_OUTPUT", "SOURCES"} <= shared:
-        raise InputError(
-            "timingnets needs a folder that all its jobs share, and cannot use a storage plugin; "
-            "drop --default-storage-provider and --shared-fs-usage, and copy results/ afterwards"
-        )

@@ -7,9 +7,9 @@ from typing import Any
 
 from timingnets.config.loading import Config
 from timingnets.config.variations import Variation, narrowed, variations
-from timingnets.core import registry
+from timingnets.core import registry, sources
 from timingnets.errors import unknown
-from timingnets.plan.job import Job, digest_of, fingerprint, main_file
+from timingnets.plan.job import Job, fingerprint, main_file
 from timingnets.plan.layout import layout_of
 from timingnets.plan.shards import whole
 
@@ -37,7 +37,7 @@ def identity(config: Config, claim: str, results_ids: Mapping[str, str]) -> str:
     """A hash of all the code and config behind the rows that a run in this folder makes."""
     settings = config.claims[claim].settings
     module = registry.find("claim", settings.test or claim).module
-    code = digest_of((module, "timingnets.claims.judging"))
+    code = sources.digest([module, "timingnets.claims.judging"])
     asked = settings.model_dump(include={"test", "reads", "options"})
     return fingerprint([code, asked, results_ids, tuned_of(config, claim)])
 

@@ -52,12 +52,13 @@ def _budget_share(experiment: Experiment, points: range) -> float:
 def _cut(experiment: Experiment, leading: Region, points: range) -> Iterator[Shard]:
     replicates, share = range(experiment.replicates), _budget_share(experiment, points)
     lengths = [len(labels) for labels in experiment.axes.values()][len(leading) :]
-    if not leading and "model" in experiment.axes:
-        # A shard holds one model, so that editing one reruns no other.
+    own = experiment.points[points.start : points.stop]
+    # A shard holds one model, as does a fit's, so that editing one reruns no other.
+    if len({(point.get("model"), point.get("timer")) for point in own}) > 1:
         stride = len(points) // lengths[0]
         for index in range(lengths[0]):
             part = points[index * stride : (index + 1) * stride]
-            yield from _cut(experiment, [(index, index + 1)], part)
+            yield from _cut(experiment, [*leading, (index, index + 1)], part)
     elif share <= 1:
         yield _shard(experiment, leading, points, replicates)
     elif not lengths:

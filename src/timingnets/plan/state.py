@@ -2,30 +2,36 @@
 
 import os
 import time
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from timingnets.core.wording import counted, cpu_time
 from timingnets.errors import InputError
 from timingnets.plan.job import KEYS, Job, main_file
 from timingnets.plan.products import Plan
-from timingnets.plan.receipts import Receipts, products_read
+from timingnets.plan.receipts import GALLERY_LIST, THUMBNAIL, Receipts, products_read
 from timingnets.plan.shards import Shard
+from timingnets.plan.targets import forced_by
 
 
-class State:
-    def __init__(self, plan: Plan, results: Path) -> None:
+class Freshness:
+    """`forced` has the rules, targets and files that are to be made again, whatever their state."""
+
+    def __init__(self, plan: Plan, results: Path, forced: Collection[str] = ()) -> None:
         self.plan, self.results, self.receipts = plan, results, Receipts(results)
-        self._jobs = {
+        self.jobs = {
             job.product: job
             for kind, jobs in plan.jobs.items()
             if kind != "shard"
             for job in jobs.values()
         }
         self._settled: dict[str, bool] = {}
+        self._forced, self._forced_shards = forced_by(plan, forced)
 
     def is_current(self, job: Job) -> bool:
-        return self.receipts.is_made_by(job.product, job.hash)
+        return job.product not in self._forced and self.receipts.is_made_by(job.product, job.hash)
 
     def is_stale(self, job: Job) -> bool:
         """Whether something other than this job's product stands under its name."""
@@ -34,7 +40,7 @@ class State:
     def is_settled(self, job: Job) -> bool:
         """Whether the product and all that it reads are current, so that no job bears on it."""
         if job.product not in self._settled:
-            reads = (self._jobs[product] for product in products_read(job.kind, job.task))
+            reads = (self.jobs[product] for product in products_read(job.kind, job.task))
             self._settled[job.product] = (
                 self.is_current(job)
                 and not (job.kind == "store" and self.receipts.was_written_to(job.product))
@@ -42,20 +48,33 @@ class State:
             )
         return self._settled[job.product]
 
-    def write_keys(self) -> None:
-        for job in self.plan.jobs["shard"].values():
-            job.write_key(self.results / KEYS)
-        for job in self._jobs.values():
-            if self.is_stale(job):
-                self._outdate(job)
-            else:
-                job.write_key(self.results / KEYS)
+    @cached_property
+    def stale_shards(self) -> set[str]:
+        """Those that are here, and that a store needs to be simulated again."""
+        stores = self.plan.stores
+        return {
+            shard.name
+            for name, shards in self.plan.shards.items()
+            for shard in shards
+            if shard.name in self._forced_shards
+            or self.receipts.is_shard_outdated(shard.name, shard.job.modules)
+            if self.path_of(shard).exists() and not self.is_current(stores[name])
+        }
 
-    def _outdate(self, job: Job) -> None:
-        """Make a stale product older than its key, which is how Snakemake knows to rebuild it."""
-        job.write_key(self.results / KEYS, renew=True)
-        renewed = (self.results / KEYS / job.key_name).stat().st_mtime
-        for path in self.receipts.files(job.product):
+    def write_keys(self, jobs: Iterable[Job]) -> None:
+        """Theirs and their shards'."""
+        for job in jobs:
+            self._write_key(job, self.receipts.files(job.product) if self.is_stale(job) else [])
+            for shard in self.plan.separate_shards(job.name) if job.kind == "store" else ():
+                self._write_key(
+                    shard.job, [self.path_of(shard)] * (shard.name in self.stale_shards)
+                )
+
+    def _write_key(self, job: Job, stale: list[Path]) -> None:
+        """Make stale files older than their key, which is how Snakemake knows to rebuild them."""
+        job.write_key(self.results / KEYS, renew=bool(stale))
+        for path in stale:
+            renewed = (self.results / KEYS / job.key_name).stat().st_mtime
             if path.stat().st_mtime >= renewed:
                 os.utime(path, (renewed - 2, renewed - 2))  # some disks count in twos of seconds
 
@@ -63,14 +82,36 @@ class State:
         """What a run of the experiment would simulate."""
         if self.is_current(self.plan.stores[experiment]):
             return []
-        return [shard for shard in self.plan.shards[experiment] if not self._path(shard).exists()]
+        return [
+            shard
+            for shard in self.plan.shards[experiment]
+            if shard.name in self.stale_shards or not self.path_of(shard).exists()
+        ]
+
+    def discard_forced_shard(self, experiment: str) -> None:
+        """Or else the store's job would find its lone shard, and simulate nothing."""
+        first, *others = self.plan.shards[experiment]
+        if not others and first.name in self._forced_shards:
+            self._forced_shards.remove(first.name)  # once, since its job may soon have run
+            self.path_of(first).unlink(missing_ok=True)
+
+    def remove_side_files(self, job: Job) -> None:
+        """Remove what a job writes beside the outputs that its rule can declare."""
+        paths = [self.results / THUMBNAIL.format(job.name)] if job.kind == "figure" else []
+        if job.kind == "gallery":
+            paths = [*self.receipts.files(job.product), self.results / GALLERY_LIST]
+        elif job.kind == "store" and job.task["simulate"]:
+            paths = [self.path_of(self.plan.shards[job.name][0])]
+        for path in paths:
+            path.unlink(missing_ok=True)
 
     def check_libraries(self, experiment: str) -> None:
         """Refuse to merge runs that different versions of the numerical libraries computed."""
         shards = self.plan.separate_shards(experiment)
         if not shards or self.is_current(self.plan.stores[experiment]):
             return
-        kept = [path for path in map(self._path, shards) if path.exists()]
+        missing = {shard.name for shard in self.missing_shards(experiment)}
+        kept = [self.path_of(shard) for shard in shards if shard.name not in missing]
         if not kept:
             return
         from timingnets.store import libraries  # it needs h5py, and is seldom used
@@ -81,7 +122,7 @@ class State:
             whole = f"Rerunning it whole takes {runs}, {cost}."
             raise InputError(f"experiments.{experiment}: {mixture.message(experiment, whole)}")
 
-    def _path(self, shard: Shard) -> Path:
+    def path_of(self, shard: Shard) -> Path:
         return self.results / main_file("shard", shard.name)
 
 

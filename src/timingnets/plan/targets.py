@@ -1,6 +1,7 @@
 """The names that a user can ask for, and the files that each stands for."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from timingnets.config.loading import RULE_NAMES
 from timingnets.plan.job import RESULTS, main_file
@@ -23,6 +24,29 @@ def targets_of(plan: Plan) -> dict[str, list[str]]:
     judged = [study for study in config.studies if judged_claims(config, study) and study != "map"]
     tables = {f"{TARGET}_{study}": files_of("robustness", [study]) for study in judged}
     return {TARGET: [f"{RESULTS}/claims.csv", *files_of("robustness", judged)]} | tables | targets
+
+
+def forced_by(plan: Plan, names: Collection[str]) -> tuple[set[str], set[str]]:
+    """The products and the shards that forcing these rules, targets and files makes again."""
+    if not names:
+        return set(), set()
+    targets = targets_of(plan)
+    by_target = {file for name in names for file in targets.get(name, ())}
+    stems = {str(Path(name).with_suffix("")) for name in (*by_target, *names)}
+
+    def is_named(kind: str, name: str) -> bool:
+        return kind in names or files_of(kind, [name])[0].rpartition(".")[0] in stems
+
+    jobs = (job for kind, own in plan.jobs.items() if kind != "shard" for job in own.values())
+    products, shards = {job.product for job in jobs if is_named(job.kind, job.name)}, set()
+    for name, own in plan.shards.items():
+        store = plan.stores[name].product
+        # The job of a store with one shard is the one that simulates it.
+        whole = targets[name][0] in by_target or (len(own) == 1 and store in products)
+        if again := {shard.name for shard in own if whole or is_named("shard", shard.name)}:
+            products.add(store)
+            shards |= again
+    return products, shards
 
 
 def files_of(kind: str, names: Iterable[str]) -> list[str]:

@@ -6,21 +6,23 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from timingnets.config.loading import load_config
+from timingnets.config.loading import RULE_NAMES, Config, load_config
 from timingnets.core.cycle_collector import collect_seldom
 from timingnets.errors import InputError, unknown
 from timingnets.plan import launching, refusals
 from timingnets.plan.activity import announce_run
-from timingnets.plan.job import KEYS, RESULTS, Job
+from timingnets.plan.data_files import DataFiles
+from timingnets.plan.invocation import Invocation
+from timingnets.plan.job import KEYS, RESULTS, Job, fingerprint
 from timingnets.plan.products import Plan
 from timingnets.plan.receipts import GALLERY_FILES
 from timingnets.plan.requests import PACK, Requests, is_small
 from timingnets.plan.robustness import TARGET, studies_asked_for
-from timingnets.plan.state import State, bring_back_from_future
+from timingnets.plan.state import Freshness, bring_back_from_future
 from timingnets.plan.targets import figure_files, figure_rules, files_of, targets_of
 
 PerJob = Callable[..., Any]
@@ -31,41 +33,42 @@ class Wiring:
 
     def __init__(self, workflow: Any, config: dict[str, Any], root: Path) -> None:
         collect_seldom()
-        self._workflow, self._knows_targets = workflow, False
-        # A Snakefile that imports ours as a module gives its config, and perhaps a path prefix.
-        imported = not workflow.modifier.is_main_snakefile()
-        overlays = [] if imported else list(map(Path, workflow.overwrite_configfiles))
-        settings = config if imported else workflow.config_settings.config
+        self._invocation = invocation = Invocation(workflow, config)
+        self.is_module = invocation.is_module
+        self._load = partial(load_config, root, invocation.overlays, invocation.settings)
+        self._data = DataFiles(invocation.has_rule_for)
+        self._checkpoint: Any = None
+        self._awaited: dict[str, list[str]] = {}  # the files of each of the checkpoint's jobs
+        self._made: set[str] = set()  # those that were made before the latest plan
+        self._asked: list[str] | None = None
         with _stopping_plainly():
-            refusals.require_shared_folder(workflow.storage_settings)
-            if workflow.is_main_process and not imported:
+            invocation.require_shared_folder()
+            if invocation.is_main and not self.is_module:
                 refusals.refuse_second_configfile(sys.argv)
-            results = Path(str(workflow.modifier.modify_path(RESULTS)))
             launching.prepare()
-            launching.load_while_planning(workflow, root, overlays, results)
-            self.plan = Plan(load_config(root, overlays, dict(settings)), results=results)
+            launching.load_while_planning(invocation, root)
+            self.plan = Plan(self._config(), results=invocation.results)
             self._targets = targets_of(self.plan)
             refusals.refuse_unknown_targets(self._targets)
-            self._state = State(self.plan, results)
+            self._state = Freshness(self.plan, invocation.results)
             # A cluster job plans again, and must find the key that it was submitted for.
-            if workflow.is_main_process:
+            if invocation.is_main:
                 for note in self.plan.config.notes:
                     print(f"Note: {note}.", file=sys.stderr)
                 announce_run(self._state.results)
                 # All at once, since Snakemake lists a folder once and misses what appears later.
-                self._state.write_keys()
+                self._state.write_keys(self._state.jobs.values())
         experiments = self.plan.config.experiments.values()
         self._requests = Requests(sum(len(experiment.points) for experiment in experiments))
 
     def unless_all_done(self, files: str | list[str]) -> PerJob | str | list[str]:
         """An input of `all`. When there is nothing to do, Snakemake need not trace every job."""
-        if not self._workflow.modifier.is_main_snakefile():  # another rule may use these files
+        if self.is_module:  # another rule may use these files
             return files
 
         def inputs(wildcards: Any) -> str | list[str]:
             # --dag and --summary want every job, as does a report, even one that follows a run.
-            starts_run = self._workflow.executor_plugin and not self._workflow.scheduler
-            return (starts_run and self._stand_in) or files
+            return (self._invocation.is_starting and self._stand_in) or files
 
         return inputs
 
@@ -83,37 +86,60 @@ class Wiring:
 
     def key(self, kind: str) -> PerJob:
         def key_file(wildcards: Any) -> str:
-            job = self._job(kind, wildcards)
+            job = self._ready_job(kind, wildcards)
             path = f"{RESULTS}/{KEYS}/{job.key_name}"
-            if kind == "shard":  # its name covers all that decides it
-                if not self._workflow.is_main_process:  # or else its store has seen to this
-                    launching.expect_jobs(self._workflow)
-                return _ancient(self._dated(path))
+            if kind == "shard":
+                if not self._invocation.is_main:  # or else its store has seen to this
+                    launching.expect_jobs(self._invocation)
+                is_stale = wildcards.name in self._state.stale_shards
+                return self._dated(path) if is_stale else _ancient(self._dated(path))
+            if self._invocation.deletes_outputs:
+                self._state.remove_side_files(job)
             if self._is_settled(job):
                 return _ancient(path)
-            launching.expect_jobs(self._workflow)
+            with _stopping_plainly():
+                launching.expect_jobs(self._invocation)
             return self._dated(path) if self._state.is_stale(job) else _ancient(self._dated(path))
 
         return key_file
 
     def shards(self, wildcards: Any) -> list[str]:
-        job, shards = self._job("store", wildcards), self.plan.separate_shards(wildcards.name)
-        if self._workflow.is_main_process and not self._is_forced():
+        job, shards = self._ready_job("store", wildcards), self.plan.separate_shards(wildcards.name)
+        if self._invocation.is_main:
             with _stopping_plainly():
                 self._state.check_libraries(job.name)
+            if self._invocation.runs_jobs:
+                self._state.discard_forced_shard(job.name)
         paths = files_of("shard", (shard.name for shard in shards))
-        is_merged = self._state.is_current(job) and not self._is_forced()
+        is_merged = self._state.is_current(job) and not self._invocation.is_forced
         return list(map(_ancient if is_merged else self._dated, paths))
 
     def stores(self, kind: str) -> PerJob:
         def store_files(wildcards: Any) -> list[str]:
-            job = self._job(kind, wildcards)
-            return self._inputs(job, files_of("store", job.task["stores"]))
+            job = self._ready_job(kind, wildcards)
+            read = job.task["stores"]
+            # A job that ends while the gallery is being written takes it for outdated.
+            others = [name for name in self.plan.stores if name not in read and kind == "gallery"]
+            awaited = (_ancient(self._dated(path)) for path in files_of("store", others))
+            return [*self._inputs(job, files_of("store", read)), *awaited]
 
         return store_files
 
     def gallery_inputs(self, files: list[str]) -> PerJob:
-        return lambda wildcards: self._inputs(self._job("gallery", wildcards), files)
+        return lambda wildcards: self._inputs(self._ready_job("gallery", wildcards), files)
+
+    def data(self, kind: str) -> PerJob:
+        """The files that a job reads and a user's rule makes. Their bytes are in the job's key."""
+        return lambda wildcards: [
+            _ancient(path) for path in _as_given(self._to_make(self._ready_job(kind, wildcards)))
+        ]
+
+    def wait_at(self, checkpoint: Any) -> None:
+        """A job is named by its data, so it is planned again once this has seen them made."""
+        self._checkpoint = checkpoint
+
+    def awaited(self, wildcards: Any) -> list[str]:
+        return _as_given(self._awaited[wildcards.name])
 
     def megabytes(self, kind: str) -> PerJob:
         megabytes = self._requests.megabytes
@@ -128,21 +154,24 @@ class Wiring:
 
         def group(wildcards: Any) -> str | None:
             job = self._job(kind, wildcards)
-            if not self._workflow.is_main_process:
-                # The Slurm plugin does not tell its job that these are one pack, and would start
-                # a Snakemake for each.
-                self._workflow.group_settings.group_components = {PACK: sys.maxsize}
+            if not self._invocation.is_main:
+                self._invocation.run_as_one_pack(PACK)
+            elif not self._may_pack:
+                return None
             # A merge in the group would pull in all its shards, however many.
             merges = kind == "store" and not job.task["simulate"]
             return PACK if is_small(job) and not merges else None
 
         return group
 
+    @cached_property
+    def _may_pack(self) -> bool:
+        return self._invocation.is_local or self._invocation.keep_a_packs_good_results(self.command)
+
     def environment(self, wildcards: Any) -> str | None:
         """Jobs run in the environment that planned them, which Snakemake activates if asked to."""
-        methods = {method.name for method in self._workflow.deployment_settings.deployment_method}
         is_conda = Path(sys.prefix, "conda-meta").is_dir()
-        return sys.prefix if "CONDA" in methods and is_conda else None
+        return sys.prefix if self._invocation.uses_conda and is_conda else None
 
     def caption(self, wildcards: Any) -> str:
         """As one line of HTML, since Snakemake's report copies parameters into its page."""
@@ -174,11 +203,11 @@ class Wiring:
         return files_of("claims", self.plan.claims)
 
     def robustness_tables(self, wildcards: Any) -> list[str]:
-        job = self._job("gallery", wildcards)
+        job = self._ready_job("gallery", wildcards)
         return self._inputs(job, files_of("robustness", self.plan.robustness))
 
     def nearby_verdicts(self, wildcards: Any) -> list[str]:
-        job = self._job("robustness", wildcards)
+        job = self._ready_job("robustness", wildcards)
         nearby = files_of("nearby", (name for name, _ in job.task["nearby"]))
         return self._inputs(job, [*nearby, *files_of("claims", job.task["verdicts"])])
 
@@ -190,29 +219,54 @@ class Wiring:
         return list(map(_ancient if self._is_settled(job) else self._dated, paths))
 
     def _is_settled(self, job: Job) -> bool:
-        return self._state.is_settled(job) and not self._is_forced()
-
-    def _is_forced(self) -> bool:
-        settings = self._workflow.dag_settings
-        return bool(settings.forceall or settings.forcerun or settings.forcetargets)
+        return self._state.is_settled(job) and not self._invocation.is_forced
 
     def _dated(self, path: str) -> str:
         bring_back_from_future(self._state.results.parent / path)
         return path
 
+    def _config(self) -> Config:
+        return self._data.config(self._load) if self.is_module else self._load()
+
+    def _plan_again(self, config: Config) -> None:
+        invocation = self._invocation
+        self.plan = Plan(config, self._asked or (), invocation.results)
+        forced = invocation.forced([*RULE_NAMES, *self._targets]) if invocation.is_main else []
+        self._state = Freshness(self.plan, invocation.results, forced)
+
     def _plan_for_targets(self) -> None:
-        """Add the robustness jobs, if asked for. Snakemake names its targets only after parsing."""
-        asked = self._workflow.dag_settings
-        if self._knows_targets or asked is None:
+        """Add the robustness jobs and what is forced. Snakemake names them only after parsing."""
+        if self._asked is not None:
             return
-        self._knows_targets = True
-        targets = [*asked.targets, *(TARGET for j in asked.target_jobs if j.rulename == "nearby")]
-        if studies_asked_for(self.plan.config, targets):
+        if (asked := self._invocation.targets([*RULE_NAMES, *self._targets])) is None:
+            return
+        self._asked = [TARGET if name == "nearby" else name for name in asked]
+        is_forced = self._invocation.is_main and self._invocation.is_forced
+        if is_forced or studies_asked_for(self.plan.config, self._asked):
             with _stopping_plainly():
-                self.plan = Plan(self.plan.config, targets, self._state.results)
-                self._state = State(self.plan, self._state.results)
-                if self._workflow.is_main_process:
-                    self._state.write_keys()
+                self._plan_again(self.plan.config)
+                if self._invocation.is_main:
+                    self._state.write_keys(self._state.jobs.values())
+
+    def _to_make(self, job: Job) -> list[str]:
+        if not (self._checkpoint and self._invocation.is_main) or job.kind == "shard":
+            return []
+        with _stopping_plainly():
+            return sorted(self._data.to_make(self._state, job))
+
+    def _ready_job(self, kind: str, wildcards: Any) -> Job:
+        """The job as it is once its data files are made. Until then, Snakemake is told to wait."""
+        files = self._to_make(self._job(kind, wildcards))
+        if new := set(files) - self._made:
+            self._awaited[name := fingerprint(files)] = files
+            self._checkpoint.get(name=name)
+            self._made |= new
+            # Other jobs may be running, and their keys must stay as they are.
+            waiting = self._data.readers(self._state, new)
+            with _stopping_plainly():
+                self._plan_again(self._config())
+                self._state.write_keys(j for p, j in self._state.jobs.items() if p in waiting)
+        return self._job(kind, wildcards)
 
     def _job(self, kind: str, wildcards: Any) -> Job:
         self._plan_for_targets()
@@ -238,6 +292,13 @@ def _stopping_plainly() -> Iterator[None]:
 
 def _one_line_of_html(text: str) -> str:
     return html.escape(" ".join(text.split())).replace("{", "&#123;").replace("}", "&#125;")
+
+
+def _as_given(paths: list[str]) -> list[str]:
+    """Without the module's prefix."""
+    from snakemake.io import local
+
+    return list(map(local, paths))
 
 
 def _ancient(path: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from timingnets.plan.job import fingerprint
 from timingnets.running.blocks import Array, Coords
 from timingnets.version import __version__
 
@@ -31,6 +32,18 @@ def attributes(layout: Layout, libraries: Iterable[dict[str, str]]) -> dict[str,
     # These two come first in the file, where a receipt looks for them.
     first = {"results_id": layout["attrs"]["results_id"], "libraries": listed}
     return {"format_version": FORMAT_VERSION, **first, **layout["attrs"]}
+
+
+def renamed(layout: Layout, found: list[str]) -> Layout:
+    """The layout of runs that also depend on what was `found` while they were computed."""
+    names = {
+        name: with_found(layout["attrs"][name], found) for name in ("code_digest", "results_id")
+    }
+    return layout | {"attrs": layout["attrs"] | names}
+
+
+def with_found(planned: str, found: list[str]) -> str:
+    return fingerprint([planned, found])[: len(planned)] if found else planned
 
 
 def run_dims(layout: Layout) -> dict[str, int]:

@@ -1,10 +1,13 @@
 """Stores as xarray Datasets."""
 
+import hashlib
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
 import xarray as xr
 
+from timingnets.core import footprints, watching
 from timingnets.errors import InputError
 from timingnets.running.blocks import Block
 from timingnets.store.contents import (
@@ -13,9 +16,10 @@ from timingnets.store.contents import (
     attributes,
     coordinates,
     library_versions,
+    renamed,
     run_dims,
 )
-from timingnets.store.netcdf import naming_damage, verify
+from timingnets.store.netcdf import UNLOCKED, naming_damage, verify
 
 
 def open_store(path: str | PathLike[str]) -> xr.Dataset:
@@ -43,7 +47,9 @@ def open_store(path: str | PathLike[str]) -> xr.Dataset:
 
 def open_unverified(path: Path) -> xr.Dataset:
     with naming_damage(path):
-        store = xr.open_dataset(path, engine="h5netcdf", decode_timedelta=False, phony_dims="sort")
+        store = xr.open_dataset(
+            path, engine="h5netcdf", decode_timedelta=False, phony_dims="sort", driver_kwds=UNLOCKED
+        )
     version = store.attrs.get("format_version")
     if version is None or version > FORMAT_VERSION:
         store.close()
@@ -52,8 +58,13 @@ def open_unverified(path: Path) -> xr.Dataset:
     return store
 
 
-def as_dataset(layout: Layout, block: Block) -> xr.Dataset:
-    """What the store would hold, for a block with all of an experiment's runs."""
+def as_dataset(layout: Layout, block: Block, modules: Sequence[str] = ()) -> xr.Dataset:
+    """What the store would hold, for a block with all the runs that `modules` have computed."""
+    if watching.is_accounted_for(modules):
+        layout = renamed(layout, footprints.contents(watching.footprint(modules)))
+    else:  # such as a notebook's code, of which only the numbers tell one version from another
+        arrays = (*block.values.values(), *block.coords.values())
+        layout = renamed(layout, [hashlib.sha256(own.tobytes()).hexdigest() for own in arrays])
     leading, described = run_dims(layout), layout["described"]
     variables = {
         name: (

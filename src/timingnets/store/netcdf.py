@@ -16,6 +16,10 @@ from timingnets.errors import InputError
 from timingnets.running.blocks import Array
 from timingnets.store.chunks import FILTERS, chunk_shape
 
+# HDF5's locks fail on NFS and Lustre, and no file of ours is changed in place. Under its usual
+# driver, it would refuse a file that the user has open too, with locks.
+UNLOCKED = {"driver": "stdio", "locking": False}
+
 
 class _UnfailingFile(io.FileIO):
     """Keeps a write's error for later, since HDF5 crashes when it cannot flush."""
@@ -63,9 +67,15 @@ def naming_damage(path: Path) -> Iterator[None]:
         raise InputError(f"{cause}; delete it and run again to rebuild it") from None
 
 
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    with naming_damage(path), h5py.File(path, "r", **UNLOCKED) as file:
+        yield file
+
+
 def verify(path: Path) -> None:
     """Read every chunk, which checks its checksum."""
-    with naming_damage(path), h5py.File(path, "r") as file:
+    with opened(path) as file:
         for name in file:
             if (variable := file[name]).chunks and variable.size:
                 for chunk in variable.iter_chunks():

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import h5py
 import numpy as np
 
 from timingnets.core.files import replacing, write_text
@@ -18,7 +17,7 @@ from timingnets.plan.receipts import Receipts, checksum
 from timingnets.running.blocks import Array, Block, Coords, Dims
 from timingnets.store.chunks import write_chunks
 from timingnets.store.contents import library_versions
-from timingnets.store.netcdf import add_labels, add_variable, created, naming_damage, read_labels
+from timingnets.store.netcdf import add_labels, add_variable, created, opened, read_labels
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def write_shard(path: Path, block: Block, dims: Dims) -> None:
 
 
 def read_header(path: Path) -> ShardHeader:
-    with naming_damage(path), h5py.File(path, "r") as file:
+    with opened(path) as file:
         is_shared = "contents" not in file.attrs
         contents = _shared_contents(path) if is_shared else json.loads(file.attrs["contents"])
         if contents["name"] != path.name:
@@ -59,7 +58,7 @@ def read_header(path: Path) -> ShardHeader:
 
 def read_variable(path: Path, name: str) -> Array:
     """Its runs lie along one dimension, or along a store's."""
-    with naming_damage(path), h5py.File(path, "r") as file:
+    with opened(path) as file:
         return np.asarray(file[name][...])
 
 
@@ -84,5 +83,5 @@ def _receipt(path: Path) -> Path:
 
 
 def read_libraries(path: Path) -> dict[str, str]:
-    with naming_damage(path), h5py.File(path, "r") as file:
+    with opened(path) as file:
         return dict(json.loads(file.attrs["libraries"]))
