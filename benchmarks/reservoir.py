@@ -13,7 +13,7 @@ from timingnets import simulate
 from timingnets.core.runs import Run
 from timingnets.models.reservoir.network import draw_network
 from timingnets.models.reservoir.parameters import DiscriminationParameters
-from timingnets.procedures.discrimination import draw_trials, pulses
+from timingnets.procedures.discrimination.pulses import draw_trials, pulses
 
 # 200 trials of 500 steps with an update at every step, then 400 test trials. There is no noise
 # and no initial state, since the peer has neither.

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Row, cpu_seconds, run_peer
+from benchmarks.timing_net import stimuli_of
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
 from timingnets.core.sources import workflow_root
 from timingnets.models.classic.spectral import SpectralTimers
 from timingnets.procedures.peak import session_of
-from timingnets.trials.session import END, START
 
 RUNS = 128
 # The slow scans get fewer trials than the default, which leaves more of our time in setting up.
@@ -57,13 +57,9 @@ def whole_tasks() -> Iterator[Row]:
 
 
 def jax_scans(names, sessions):
-    stimuli = np.zeros((max(session.steps for session in sessions), RUNS), np.uint8)
+    stimuli = stimuli_of(sessions)
     probe_steps = np.zeros(stimuli.shape, np.uint8)
     for lane, session in enumerate(sessions):
-        lengths, codes = np.concatenate([session.types[i].segments for i in session.order]).T
-        stimuli[: session.steps, lane] = np.repeat(codes, lengths)
-        stimuli[session.ends - session.lengths, lane] |= START
-        stimuli[session.ends - 1, lane] |= END
         for end in session.ends[session.rows >= 0]:
             probe_steps[end - session.longest : end, lane] = np.arange(session.longest) + 1
     values = {name: InPeak(name).model.model_dump() for name in names}

@@ -10,7 +10,7 @@ from tests.models.timing_net import remedy_transcriptions
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.plain import initial_weights
+from timingnets.models.timing_net.weights import initial_weights
 from timingnets.procedures.peak import session_of
 
 _CODE = "import timingnets; timingnets.simulate('timing_net', 'relative_peak', {})"

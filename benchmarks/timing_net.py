@@ -11,9 +11,9 @@ from tests.models.timing_net.transcription import critical_net, peak_procedure, 
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.plain import initial_weights
+from timingnets.models.timing_net.weights import initial_weights
 from timingnets.procedures.peak import session_of
-from timingnets.trials.session import START
+from timingnets.trials.session import END, LEARNING
 
 RUNS = 256
 CALL = "import timingnets; timingnets.simulate('timing_net', 'peak', replicates=500)"
@@ -81,15 +81,25 @@ def other_shapes() -> Iterator[Row]:
     yield Row("Peak memory", "500 runs", usage_of_python(CALL).peak_megabytes, "MB")
 
 
-def jax_scan(p, runs, sessions):
-    stimuli = np.zeros((max(session.steps for session in sessions), len(runs)), np.uint8)
+def stimuli_of(sessions):
+    """(step, run), with the flags that a model of one cue reads."""
+    stimuli = np.zeros((max(session.steps for session in sessions), len(sessions)), np.uint8)
     for lane, session in enumerate(sessions):
-        lengths, codes = np.concatenate([session.types[i].segments for i in session.order]).T
-        stimuli[: session.steps, lane] = np.repeat(codes, lengths)
-        stimuli[session.ends - session.lengths, lane] |= START
+        types = [[LEARNING] * trial.pause for trial in session.types]
+        for steps, trial in zip(types, session.types, strict=True):
+            for last, code, _ in trial.segments:
+                steps += [code % 256] * (trial.pause + last - len(steps))
+            steps[-1] |= END
+        types = list(map(np.array, types))
+        stimuli[: session.steps, lane] = np.concatenate([types[i] for i in session.order])
+    return stimuli
+
+
+def jax_scan(p, runs, sessions):
+    stimuli = stimuli_of(sessions)
     weights = np.stack([np.vstack(initial_weights(one)) for one in runs], axis=-1)
     settings = p.decay, p.hidden_gain, p.output_gain, p.food_rate, p.extinction_rate
-    settings += p.loop_gain, p.input_learning
+    settings += getattr(p, "loop_gain", 1), p.input_learning
     critical = p.nodes == "critical"
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "work.npz"

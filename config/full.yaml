@@ -1,12 +1,5 @@
 # Work that is too long for the default run: snakemake --configfile config/full.yaml
 experiments:
-  net_search:
-    model: timing_net
-    protocol: search
-    grid:
-      goal:
-        [low_ceiling, responsive, steady, lasting, no_reset,
-         slow_nodes, adaptive_delays, proportional_learning]
   innate_all_intervals:
     model: innate_net
     protocol: timing
@@ -27,15 +20,6 @@ experiments:
     grid: {scaling: [multi_rate, slow_nodes, adaptive_delays, proportional_learning]}
 
 figures:
-  net_search_progress:
-    kind: curves
-    experiment: net_search
-    log: [x, y]
-    band: none
-    title: The search of the critical net's constants
-    caption: >-
-      The least loss so far, for each goal. The loss is a soft maximum of each measure over its
-      limit, on the search's own nets. The store has the best values, and their scores on new nets.
   innate_full_capacity:
     kind: laje2013.capacity
     experiment: innate_all_intervals

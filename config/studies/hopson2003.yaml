@@ -188,23 +188,6 @@ experiments:
     grid: {nodes: [critical, leaky], gap_start: [3, 7, 11, 15], gap_length: [3, 9, 15, 30]}
     replicates: 128
     quick: {replicates: 8, set: {training_trials: 200}}
-  # The best settings of the search in config/full.yaml, on nets that it never saw
-  searched_nets:
-    model: timing_net
-    protocol: peak
-    set: {nodes: critical}
-    grid:
-      variant: [standard, low_ceiling, responsive, steady, lasting, no_reset]
-      interval: [12, 30, 60, 120, 180]
-    replicates: 64
-    quick: {replicates: 4, set: {trials: 200}}
-  searched_nets_late:
-    model: timing_net
-    protocol: peak
-    set: {nodes: critical, trials: 10000}
-    grid: {variant: [standard, lasting], interval: [12, 30, 60, 120]}
-    replicates: 32
-    quick: skip
   # Controls: models that a claim must reject
   net_without_limits:
     model: timing_net
@@ -512,29 +495,6 @@ figures:
       that stopped would shift by the gap's length, and one that reset would also lose the time
       before the gap. Leaky nodes fall between the two. Critical nodes shift by less than a stopped
       clock, and their curve stays high for longer.
-  searched_settings:
-    kind: curves
-    experiment: searched_nets
-    labels:
-      "Variant: standard": Default
-      "Variant: low ceiling": Low ceiling
-      "Variant: responsive": Responsive
-      "Variant: steady": Steady peak
-      "Variant: lasting": Lasting
-      "Variant: no reset": No reset
-    y_label: Response / peak
-    colour: interval
-    facet: variant
-    relative_to: interval
-    normalise: true
-    band: sem
-    standard: 60
-    title: The best settings that a search of the critical net found
-    caption: >-
-      The default net, and the best setting found for each of five further goals: a ceiling by step
-      120, no net silent after 1,500 trials, most of the peak kept after a probe, a curve that lasts
-      10,000 trials, and no reset between trials. Each panel is named for its goal, and the last
-      three settings miss theirs. The runs drawn are new ones, which the search never saw.
 
 claims:
   net_is_scalar:
@@ -1079,124 +1039,3 @@ claims:
       name: A timer that stops in the gap
       reads: stopped_clock
     figure: scaling_gaps
-  searched_low_ceiling_is_scalar:
-    says: The setting searched for a low ceiling is still scalar from 12 to 120 steps.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: searched_nets, at: {variant: low_ceiling}}
-    options: {span: [12, 120]}
-    control:
-      name: The same net with its input weights frozen
-      reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
-    figure: searched_settings
-  searched_low_ceiling_is_by_120:
-    says: >-
-      With the setting searched for a low ceiling, the peak at an interval of 180 comes by step 120.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: has_a_ceiling
-    reads: {experiment: searched_nets, at: {variant: low_ceiling}}
-    control:
-      name: The default setting
-      reads: {experiment: searched_nets, at: {variant: standard}}
-    figure: searched_settings
-  searched_responsive_is_scalar:
-    says: The setting searched so that no net falls silent is scalar from 12 to 120 steps.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: searched_nets, at: {variant: responsive}}
-    options: {span: [12, 120]}
-    control:
-      name: The same net with its input weights frozen
-      reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
-    figure: searched_settings
-  searched_responsive_keeps_its_weights:
-    says: >-
-      With the setting searched so that no net falls silent, nearly every net keeps its input
-      weights for 1,500 trials.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: keeps_its_weights
-    reads: {experiment: searched_nets, at: {variant: responsive}}
-    control:
-      name: The default setting
-      reads: {experiment: searched_nets, at: {variant: standard}}
-    figure: searched_settings
-  searched_responsive_has_a_ceiling:
-    says: The setting searched so that no net falls silent still has a ceiling by step 140.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: prediction
-    test: has_a_ceiling
-    reads: {experiment: searched_nets, at: {variant: responsive}}
-    options: {step: 140}
-    control:
-      name: A net with learned rates, which has no such limit
-      reads: net_without_limits
-    figure: searched_settings
-  searched_steady_is_scalar:
-    says: The setting searched for a steady peak is still scalar from 12 to 120 steps.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: searched_nets, at: {variant: steady}}
-    options: {span: [12, 120]}
-    control:
-      name: The same net with its input weights frozen
-      reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
-    figure: searched_settings
-  searched_steady_keeps_its_peak:
-    says: With the setting searched for a steady peak, 80% of the peak is left after a probe.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: keeps_its_peak
-    reads: {experiment: searched_nets, at: {variant: steady}}
-    options: {span: [12, 120]}
-    control:
-      name: The default setting
-      reads: {experiment: searched_nets, at: {variant: standard}}
-    figure: searched_settings
-  searched_lasting_is_scalar:
-    says: The setting searched for a lasting curve is scalar after 1,500 trials.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: searched_nets, at: {variant: lasting}}
-    options: {span: [12, 120]}
-    control:
-      name: The same net with its input weights frozen
-      reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
-    figure: searched_settings
-  searched_lasting_lasts:
-    says: The setting searched for a lasting curve is still scalar after 10,000 trials.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: searched_nets_late, at: {variant: lasting}}
-    options: {span: [12, 120]}
-    control:
-      name: The default setting
-      reads: {experiment: searched_nets_late, at: {variant: standard}}
-    figure: searched_settings
-  searched_no_reset_is_scalar:
-    says: The setting searched for a net that is never reset is scalar from 12 to 120 steps.
-    source: Our search of the critical net's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: searched_nets, at: {variant: no_reset}}
-    options: {span: [12, 120]}
-    control:
-      name: The same net with its input weights frozen
-      reads: {experiment: frozen_layer, at: {nodes: critical, frozen_layer: input}}
-    figure: searched_settings

@@ -69,15 +69,6 @@ experiments:
       interval: [6, 12, 30, 60, 120, 200, 300, 600]
     replicates: 16
     quick: {set: {trials: 60}, replicates: 2}
-  scaling_searched:
-    model: timing_net
-    protocol: relative_peak
-    set: {nodes: critical}
-    grid:
-      variant: [responsive, searched_delays, searched_proportional]
-      interval: [12, 30, 60, 120, 200, 300, 600]
-    replicates: 32
-    quick: {set: {trials: 60}, replicates: 2}
   scaling_steps:
     model: timing_net
     protocol: relative_peak
@@ -171,25 +162,6 @@ experiments:
     replicates: 32
     quick: {replicates: 4}
   # Controls: models that a claim must reject
-  searched_without_remedy:
-    model: timing_net
-    protocol: relative_peak
-    set:
-      nodes: critical
-      loop_gain: 1.072
-      hidden_gain: 0.2159
-      output_gain: 0.1305
-      output_memory: 1.015
-    grid: {interval: [12, 60, 300]}
-    replicates: 16
-    quick: skip
-  searched_without_delays:
-    model: timing_net
-    protocol: relative_peak
-    set: {nodes: critical, variant: searched_delays, delay_learning: 0}
-    grid: {interval: [12, 60, 300]}
-    replicates: 16
-    quick: skip
   fixed_rates:
     model: timing_net
     protocol: relative_peak
@@ -213,7 +185,7 @@ figures:
     panels:
       ranges:
         kind: timing_net.usable_ranges
-        experiment: [scaling_defaults, scaling_readings, scaling_searched]
+        experiment: [scaling_defaults, scaling_readings]
       net:
         kind: curves
         experiment: scaling_defaults
@@ -234,8 +206,8 @@ figures:
     caption: >-
       (a) The chapter's net is scalar over one order of magnitude. Our two nets, the multi-rate bank
       and learned rates, were tuned to be scalar, and are so at every interval drawn. Proportional
-      steps and preset weights are told the interval. The range of proportional learning with
-      searched constants is not established at other seeds. (b) Curves of the chapter's net, with
+      steps and preset weights are told the interval.
+      (b) Curves of the chapter's net, with
       critical nodes. (c) If all of its nodes act every fifth step, the range moves fivefold; a mix
       of such slow nodes has no range. (d) Curves of learned rates.
   scaling_remedies:
@@ -266,25 +238,6 @@ figures:
       proportional learning and preset weights. With critical nodes, delays bring the peak near the
       interval from 30 steps on, but do not widen the curve with it; at shorter intervals those nets
       are nearly silent. Slow leaky nodes give a sawtooth at a high level, and no peak.
-  scaling_searched_remedies:
-    kind: curves
-    experiment: scaling_searched
-    labels:
-      "Variant: responsive": No remedy
-      "Variant: searched delays": Adaptive delays
-      "Variant: searched proportional": Proportional learning
-    y_label: Response / peak
-    colour: interval
-    relative_to: interval
-    normalise: true
-    band: sem
-    title: Critical nodes with searched constants
-    caption: >-
-      Adaptive delays and proportional learning, each with the constants that a search found best
-      for 12 to 300 steps, beside the net with no remedy whose constants were searched so that no
-      net falls silent. The runs drawn are new ones, which the search never saw. Nets with delays
-      are far from scalar, and nearly silent at some intervals. Proportional learning passes from 12
-      to 300 steps, but narrowly, and at neither other seed.
   scaling_slow_node:
     kind: curves
     experiment: scaling_fifth_step
@@ -308,7 +261,7 @@ figures:
   scaling_ranges:
     kind: timing_net.usable_ranges
     experiment:
-      [scaling_defaults, scaling_longest, scaling_readings, scaling_searched, scaling_equal_trials]
+      [scaling_defaults, scaling_longest, scaling_readings, scaling_equal_trials]
     quick: {experiment: scaling_defaults}
     title: Each remedy's range, at its own default and at equal numbers of trials
     caption: >-
@@ -604,33 +557,6 @@ claims:
       name: The chapter's net, with no remedy
       reads: {experiment: scaling_defaults, at: {scaling: none}}
     figure: scaling_by_reading
-  scaling_searched_proportional_is_scalar:
-    says: >-
-      With critical nodes and searched constants, our rule of changes in proportion to the weights
-      is scalar from 12 to 300 steps.
-    source: Our search of the remedy's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: scaling_searched, at: {variant: searched_proportional}}
-    options: {span: [12, 300]}
-    control:
-      name: The same gains with the chapter's rule
-      reads: searched_without_remedy
-    figure: scaling_searched_remedies
-  scaling_searched_delays_are_scalar:
-    says: >-
-      With critical nodes and searched constants, adaptive delays are scalar from 12 to 300 steps.
-    source: Our search of the remedy's constants
-    origin: ours
-    basis: tuned
-    test: scalar
-    reads: {experiment: scaling_searched, at: {variant: searched_delays}}
-    options: {span: [12, 300]}
-    control:
-      name: The same net with delays that stay at 0
-      reads: searched_without_delays
-    figure: scaling_searched_remedies
   scaling_multi_rate_spans_three_orders:
     says: Our bank of nodes, each active at its own fixed time, is scalar from 6 to 6,000 steps.
     source: Our target, for the open problem of Hopson 2003, section 2.4.3.4

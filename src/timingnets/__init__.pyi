@@ -34,7 +34,7 @@ from .store.datasets import open_store as open_store
 from .trials.declarations import ModelParameters as ModelParameters
 from .trials.declarations import Offers as Offers
 from .trials.declarations import Procedure as Procedure
-from .trials.decorators import Plan as Plan
-from .trials.decorators import model as model
-from .trials.decorators import procedure as procedure
+from .trials.procedures import Plan as Plan
+from .trials.procedures import procedure as procedure
+from .trials.trial_models import model as model
 from .version import __version__ as __version__

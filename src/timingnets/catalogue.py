@@ -77,5 +77,5 @@ def _listed(entries: Iterable[tuple[str, str]]) -> str:
     return "\n".join(textwrap.fill(f"{name}: {text}", 88, **indents) for name, text in entries)
 
 
-__doc__ += _listed((name, protocols.about(name).summary) for name in protocols.model_names())
+__doc__ += _listed((name, protocols.about(name).summary) for name in protocols.listed_models())
 __all__: list[str] = []

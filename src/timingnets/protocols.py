@@ -4,7 +4,7 @@ A trial model goes with any procedure, and their parameters stay in classes of t
 model has protocols of its own.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -16,12 +16,31 @@ from timingnets.core import registry
 from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError, Settings
-from timingnets.trials.declarations import Pair, Procedure, TimerParameters, TrialModel
-
-Values = Mapping[str, Any]
-Check = Callable[[type[Any], dict[str, Any]], Any]  # validates values as a class of settings
+from timingnets.trials.declarations import (
+    ModelTable,
+    Pair,
+    Procedure,
+    Reports,
+    TimerParameters,
+    units_by_trial,
+)
+from timingnets.trials.lookup import (
+    Validate,
+    Values,
+    declaration_of,
+    declared_in,
+    find_trial_model,
+    members_of,
+    parameter_classes,
+)
 
 DIVERGED = {"diverged": Variable("run diverged")}
+UNIT_ACTIVITY = Variable("unit's activity", dims=("unit", "step"))
+_UNIT_DIMENSIONS = {
+    "unit": Variable("unit"),
+    "step": Variable("time from marker onset", "steps"),
+    "trial": Variable("trial"),
+}
 # A model may declare this beside a fit, to be told how long its step is.
 _SHARED_NAME = "seconds_per_step"
 _RESERVED = ("model", "protocol", "grid", "replicate", "replicates", "seed", "cores", "progress")
@@ -57,10 +76,10 @@ class Runnable(Protocol):
         """What computes the runs at these values."""
         timer = self.timer_in(values)
         named = self.own.names_in(values) if issubclass(self.own, TimerParameters) else []
-        named += [("model", timer)] if timer else []
+        named += [("model", find_trial_model(timer, values).row.model)] if timer else []
         return [self.entry, *(registry.find(*name) for name in named)]
 
-    def point(self, given: Values, shared: Mapping[str, Values], check: Check) -> Point:
+    def point(self, given: Values, shared: Mapping[str, Values], check: Validate) -> Point:
         """Type the values that an experiment gives, laid over those that `models` shares.
 
         Values for parameters that it does not have are passed over. A fault raises what `check`
@@ -68,42 +87,55 @@ class Runnable(Protocol):
         """
         wanted = {**shared.get(self.model.name, {}), **given}
         if (name := self.timer_in(wanted)) is None:
-            p = check(self.own, _declared(self.own, wanted))
+            p = check(self.own, declared_in(self.own, wanted))
             absent = f"{self.model.name} has no such parameter"
             values = p.model_dump(mode="json")
             return Point(p, values, {k: absent for k in given if k not in values} | p.unused())
-        model = find_trial_model(name)
         if issubclass(self.own, TimerParameters):
-            followed = {*self.own.follows, *(k for kind in model.kinds for k in kind.model_fields)}
+            followed = {
+                *self.own.follows,
+                *(k for c in parameter_classes(name) for k in c.model_fields),
+            }
             wanted = {k: v for k, v in shared.get(name, {}).items() if k in followed} | wanted
-        kind, defaults = model.choose(wanted)
-        wanted = {**kind.procedure_defaults, **defaults, **wanted}
-        task = check(self.own, _declared(self.own, wanted))
+        found = find_trial_model(name, wanted, check)
+        model, kind, wanted = found.model, found.model.parameters, found.completed(wanted)
+        task = check(self.own, declared_in(self.own, wanted))
         told = {_SHARED_NAME: getattr(task, _SHARED_NAME)} if hasattr(task, _SHARED_NAME) else {}
-        timer = check(kind, _declared(kind, wanted | told))
+        timer = check(kind, declared_in(kind, wanted | told))
         if isinstance(task, TimerParameters):
             task, unused = task.suited_to(timer, wanted, given)
         else:
             gapless = getattr(task, "gapless", False)
             unused = timer.unused_without_gaps() if gapless else timer.unused()
             if lack := model.lack(timer, self.entry.declaration.load(task).needs):
-                pair = f"{model.label(timer)} cannot do {self.name}"
-                raise Unsuited(f"{pair}, which needs {lack}")
+                raise Unsuited(f"{found.id} cannot do {self.name}, which needs {lack}")
+            if not (model.has_units or self.entry.declaration.state_variables):
+                unused |= {"record_activations": f"{name} has no units"}
         if not model.reads_learning:
             cause = f"the step of {name} never reads `now.learning`"
             unused |= dict.fromkeys(("learn_in_probes", "frozen_probe"), cause)
-        values = timer.model_dump(mode="json") | task.model_dump(mode="json")
-        absent = f"{model.label(timer)} has no such parameter"
+        values = (
+            {**found.row.selected} | timer.model_dump(mode="json") | task.model_dump(mode="json")
+        )
+        absent = f"{found.id} has no such parameter"
         unused = {k: absent for k in given if k not in values} | unused | task.unused()
-        return Point(Pair(name, timer, task), values, unused)
+        return Point(Pair(found.row.model, timer, task), values, unused)
 
     def restore(self, values: Values) -> Any:
         """A point's `parameters`, from its `values`."""
-        own = self.own.model_validate(_declared(self.own, values))
+        own = self.own.model_validate(declared_in(self.own, values))
         if (name := self.timer_in(values)) is None:
             return own
-        kind, _ = find_trial_model(name).choose(values)
-        return Pair(name, kind.model_validate(_declared(kind, values)), own)
+        found = find_trial_model(name, values)
+        kind = found.model.parameters
+        return Pair(found.row.model, kind.model_validate(declared_in(kind, values)), own)
+
+    def at(self, parameters: Any) -> "Runnable":
+        """Itself, with the dimensions that its variables have at a point's `parameters`."""
+        if self.entry.kind != "procedure" or not units_by_trial(parameters.task):
+            return self
+        by_trial = replace(UNIT_ACTIVITY, dims=("trial", *UNIT_ACTIVITY.dims))
+        return replace(self, variables={**self.variables, "unit_activity": by_trial})
 
 
 @dataclass(frozen=True)
@@ -122,7 +154,7 @@ def model_names() -> list[str]:
 
 def about(model: str) -> Model:
     if model in registry.names("model"):
-        return find_trial_model(model).about
+        return declaration_of(model).about
     declared: Protocol = registry.find(
         "protocol", f"{model}.{_own_protocols(model)[0]}"
     ).declaration
@@ -139,14 +171,18 @@ def find_model(name: str) -> Overview:
     return Overview(model.summary, protocols, model.presets)
 
 
-def find_trial_model(name: str) -> TrialModel:
-    known = registry.names("model")
-    if name not in known:
-        if name in model_names():
-            raise InputError(f"{name} has no trials to fit; choose from: {', '.join(known)}")
-        raise InputError(unknown("trial model", name, known))
-    model: TrialModel = registry.find("model", name).declaration
-    return model
+def reports_of(model: str) -> Reports:
+    """What any model of this name may report."""
+    each = [vars(member.reports) for member in members_of(model)]
+    return Reports(
+        **{part: {k: v for own in each for k, v in own[part].items()} for part in each[0]}
+    )
+
+
+def listed_models() -> list[str]:
+    """All but those that a table stands for, whose parameters are listed under it."""
+    tables = [t for t in map(declaration_of, registry.names("model")) if isinstance(t, ModelTable)]
+    return [name for name in model_names() if not any(name in table.members for table in tables)]
 
 
 def find_protocol(model: str, name: str, timers: Iterable[str] = ()) -> Runnable:
@@ -165,9 +201,9 @@ def find_protocol(model: str, name: str, timers: Iterable[str] = ()) -> Runnable
         if not declared.takes_timer:
             return _own_protocol(entry, ())
         names = list(timers) or [declared.parameters.model_fields["timer"].default]
-        return _own_protocol(entry, tuple(map(find_trial_model, names)))
+        return _own_protocol(entry, tuple((n, k) for n in names for k in parameter_classes(n)))
     if name in procedures and has_trials:
-        return _paired(find_trial_model(model), registry.find("procedure", name))
+        return _paired(registry.find("model", model), registry.find("procedure", name))
     if name in procedures:
         cause = f"{model} cannot do {name}, which needs a trial model"
         raise InputError(f"{cause}; its own protocols are: {', '.join(own)}")
@@ -198,41 +234,44 @@ def _own_protocols(model: str) -> list[str]:
 
 
 @cache
-def _own_protocol(entry: registry.Entry, timers: tuple[TrialModel, ...]) -> Runnable:
+def _own_protocol(
+    entry: registry.Entry, timers: tuple[tuple[str, type[Settings]], ...]
+) -> Runnable:
     declared: Protocol = entry.declaration
     taken = [*declared.variables, *declared.dimensions]
     _check_names(declared.model.name, declared.parameters, declared.name, taken)
-    for timer in timers:
-        for kind in timer.kinds:
-            others = [*taken, *declared.parameters.model_fields]
-            _check_names(timer.about.name, kind, declared.name, others)
-    listed = listing(*(kind for timer in timers for kind in timer.kinds), declared.parameters)
+    for timer, kind in timers:
+        _check_names(timer, kind, declared.name, [*taken, *declared.parameters.model_fields])
+    listed = listing(*(kind for _, kind in timers), declared.parameters)
     parts: dict[str, Any] = vars(declared) | {"parameters": listed}
     return Runnable(**parts, entry=entry, own=declared.parameters)
 
 
 @cache
-def _paired(model: TrialModel, entry: registry.Entry) -> Runnable:
+def _paired(model: registry.Entry, entry: registry.Entry) -> Runnable:
     procedure: Procedure = entry.declaration
+    members, kinds = members_of(model.name), parameter_classes(model.name)
     variables = {**procedure.variables, **DIVERGED}
     dimensions = dict(procedure.dimensions)
     if procedure.state_variables:
-        variables |= procedure.state_variables(model.reports)
-        dimensions |= model.reports.dimensions
+        variables |= procedure.state_variables(reports := reports_of(model.name))
+        dimensions |= reports.dimensions
     _check_names(procedure.name, procedure.parameters, "its results", [*variables, *dimensions])
     taken = [*variables, *dimensions, *procedure.parameters.model_fields]
-    for kind in model.kinds:
-        _check_names(model.about.name, kind, procedure.name, taken)
+    for kind in kinds:
+        _check_names(model.name, kind, procedure.name, taken)
+    if "record_activations" in procedure.parameters.model_fields:
+        variables["unit_activity"], dimensions = UNIT_ACTIVITY, _UNIT_DIMENSIONS | dimensions
     return Runnable(
-        model.about,
+        model.declaration.about,
         procedure.name,
         procedure.summary,
-        listing(*model.kinds, procedure.parameters),
+        listing(*kinds, procedure.parameters),
         partial(_cost, procedure),
         variables,
         dimensions,
         procedure.curve,
-        model.runs_at_once,
+        members[0].runs_at_once,
         entry=entry,
         own=procedure.parameters,
     )
@@ -240,7 +279,12 @@ def _paired(model: TrialModel, entry: registry.Entry) -> Runnable:
 
 def _cost(procedure: Procedure, pair: Pair[Settings]) -> Cost:
     assert procedure.load is not None
-    return pair.model.cost(procedure.load(pair.task))
+    load = procedure.load(pair.task)
+    if getattr(pair.task, "record_activations", False):
+        load = replace(
+            load, unit_steps=2 * load.steps * (load.trials if units_by_trial(pair.task) else 1)
+        )
+    return pair.model.cost(load)
 
 
 def _check_names(owner: str, parameters: type[Settings], other: str, taken: list[str]) -> None:
@@ -248,11 +292,6 @@ def _check_names(owner: str, parameters: type[Settings], other: str, taken: list
         if name in _RESERVED or (name in taken and name != _SHARED_NAME):
             user = "timingnets" if name in _RESERVED else other
             raise _Clash(f"{owner} has a parameter {name!r}, a name that {user} uses; rename it")
-
-
-def _declared(kind: type[Settings], values: Values) -> dict[str, Any]:
-    declared = kind.model_fields
-    return {name: value for name, value in values.items() if name in declared}
 
 
 def listing(*kinds: type[Settings]) -> type[Settings]:

@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 
 import pytest
+from timingnets.models.classic.parameters import SetParameters
 
 from timingnets import InputError, ModelParameters, Offers, battery_table, model, simulate
 from timingnets.battery.phenomena import PHENOMENA
-from timingnets.models.classic.parameters import SetParameters
-from timingnets.trials.decorators import run_model
+from timingnets.trials.trial_models import run_model
 
 
 def extended(**changes):

@@ -7,7 +7,7 @@ from tests.models.timing_net.transcription import peak_procedure
 from tests.typed import InPeak
 from timingnets import InputError
 from timingnets.behaviour import response_rate
-from timingnets.models.timing_net.plain import initial_weights
+from timingnets.models.timing_net.weights import initial_weights
 
 
 def test_a_net_meets_the_animals_own_trials_in_their_order(tmp_path):

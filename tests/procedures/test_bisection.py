@@ -47,7 +47,7 @@ def test_a_run_chooses_alike_alone_and_among_others():
 
 
 def test_a_net_that_is_told_one_interval_is_refused_by_name():
-    with pytest.raises(InputError, match="timing_net with scaling preset cannot do bisection"):
+    with pytest.raises(InputError, match=r"timing_net \(preset\) cannot do bisection"):
         simulate("timing_net", "bisection", scaling="preset")
     with pytest.raises(InputError, match="reservoir cannot do bisection, which needs a trial"):
         simulate("reservoir", "bisection")

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from timingnets import simulate
 from timingnets.core.runs import Run
 from timingnets.errors import InputError
-from timingnets.procedures.discrimination import draw_trials, pulses
-from timingnets.procedures.discrimination_parameters import TaskParameters
+from timingnets.procedures.discrimination.parameters import TaskParameters
+from timingnets.procedures.discrimination.pulses import draw_trials, pulses
 
 
 def trials(phase="training", **changes):

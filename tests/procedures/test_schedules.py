@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from timingnets import simulate
 from timingnets.errors import InputError
-from timingnets.models.timing_net.variants import SCALINGS
+from timingnets.models.timing_net.table import SCALINGS
 
 EXAMPLE = Path(__file__).parents[2] / "config" / "examples" / "mixed_schedule.yaml"
 

@@ -74,7 +74,7 @@ def test_each_step_has_its_marker_food_cue_and_flags(data):
             bits = MARKER * any(a <= step <= b for a, b in trial.marker)
             bits += FOOD * any(a <= step <= b for a, b in trial.food) + LEARNING * trial.learning
             bits += START * (step == 1) + END * (step == trial.steps)
-            expected.append(bits + ((trial.cue - 1) << CUE_SHIFT))
+            expected.append(bits + (bits & MARKER) * (1 << CUE_SHIFT + trial.cue - 1))
     assert watch(Own(), types, order, own_pauses=pauses)[0][0].tolist() == expected
 
 

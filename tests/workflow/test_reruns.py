@@ -96,7 +96,7 @@ def test_a_sweep_that_outgrows_one_shard_keeps_it(project):
 
 
 def test_the_command_uses_a_clones_edited_source_as_snakemake_does(project):
-    project.with_own_source().edit("src/timingnets/models/timing_net/plain.py", "tanh(f", "tanh(-f")
+    project.with_own_source().edit("src/timingnets/models/timing_net/leaky.py", "tanh(f", "tanh(-f")
     project.snakemake("sizes")
     assert "Nothing to be done" in project.timingnets("run", "sizes")
     assert "Nothing to remove" in project.timingnets("clean")

@@ -23,8 +23,9 @@ from timingnets.fitting.parameters import Dataset, ReplayParameters
 from timingnets.fitting.sample import whole_sequence
 from timingnets.fitting.sessions import sessions_of
 from timingnets.parameters import Count, KeyedError, Settings
-from timingnets.protocols import find_protocol, find_trial_model, listing
+from timingnets.protocols import find_protocol, listing
 from timingnets.trials.declarations import Pair
+from timingnets.trials.lookup import find_trial_model, parameter_classes
 
 
 class _Runs(Seed):
@@ -71,14 +72,14 @@ def replay(
     pair, sequence = _pair(model, as_written(parameters | timing)), _sequence(trials)
     sessions = sessions_of(sequence, pair.task)
     for subject, session in sessions.items():
-        if lack := find_trial_model(model).lack(pair.model, session.needs):
+        if lack := find_trial_model(pair.name, {}).model.lack(pair.model, session.needs):
             raise InputError(f"{model} cannot meet the trials of {subject}, which need {lack}")
     shape = len(sessions), *np.max([(s.row_count, s.longest) for s in sessions.values()], axis=0)
     if (size := 8.0 * np.prod(shape)) > MAX_BYTES:
         raise InputError(f"seconds_per_step: the result would take {size / 1e9:,.0f} GB of memory")
     response = np.full(shape, np.nan)
     with naming_users_line():
-        means = mean_outputs(model, [pair.model], sessions, runs.replicates, runs.seed)
+        means = mean_outputs(pair.name, [pair.model], sessions, runs.replicates, runs.seed)
         for own, subject, mean in zip(response, sessions, means, strict=True):
             own[: len(mean), : mean.shape[1]] = mean
             if np.isnan(mean[0, 0]):
@@ -91,9 +92,7 @@ def replay(
 
 
 def _pair(model: str, given: dict[str, Any]) -> Pair[ReplayParameters]:
-    known = listing(*find_trial_model(model).kinds, ReplayParameters).model_fields.keys() - {
-        "timer"
-    }
+    known = listing(*parameter_classes(model), ReplayParameters).model_fields.keys() - {"timer"}
     for name in sorted(given.keys() - known):
         raise InputError(f"{name}: {unknown('parameter', name, sorted(known))}")
     protocol = replace(find_protocol("animal_fit", "fit", [model]), own=ReplayParameters)

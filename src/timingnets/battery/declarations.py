@@ -11,7 +11,7 @@ from timingnets.core import sources
 from timingnets.core.declarations import Variable
 from timingnets.fitting.parameters import named_dataset
 from timingnets.parameters import Count, parameter, redeclared
-from timingnets.procedures.parameters import TrialParameters
+from timingnets.procedures.shared import TrialParameters
 from timingnets.trials.declarations import Load, Procedure
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from timingnets.core.runs import Run
 from timingnets.measures.uncertainty import Estimate, bootstrap
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import ModelParameters, Pair
-from timingnets.trials.decorators import run_model
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import Session, Trial, food_trial, probe_trial
+from timingnets.trials.trial_models import run_model
 
 RESAMPLES = 200
 

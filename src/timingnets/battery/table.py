@@ -17,6 +17,7 @@ from timingnets.measures.checks import Check
 from timingnets.measures.judgement import verdict_of
 from timingnets.measures.runs import grid_axes
 from timingnets.measures.uncertainty import Estimate
+from timingnets.trials.lookup import SELECTORS, identify
 
 COLUMNS = (
     "model",
@@ -35,24 +36,22 @@ _VERDICTS = {
     "not_judged": "inconclusive",
 }
 _ESTIMATE = ("measurement", "measurement_low", "measurement_high")
-NAMING = ("variant", "scaling", "nodes")  # parameters whose value names a kind of net
-_UNNAMED = ("standard", "none", "critical")
 
 
 @dataclass(frozen=True)
 class Entrant:
     """One model with one set of values. `runs` are averaged over replicates."""
 
-    model: str
-    kind: str  # its variant, scaling or nodes, if it has one
+    id: str
+    name: str  # in words
     details: tuple[str, ...]  # what else tells it from the others
     experiment: str
     runs: xr.Dataset
 
     @property
     def label(self) -> str:
-        within = ", ".join(filter(None, (self.kind, *self.details)))
-        return f"{self.model} ({within})" if within else self.model
+        within = ", ".join(self.details)
+        return f"{self.id} ({within})".replace(") (", ", ", 1) if within else self.id
 
     def checks(self, phenomenon: str) -> list[Check]:
         """There are none if the runs were not tested for it."""
@@ -130,10 +129,7 @@ def _entrants_of(name: str, runs: xr.Dataset) -> list[Entrant]:
     for labels in product(*(runs[axis].values.tolist() for axis in axes)):
         point = dict(zip(axes, labels, strict=True))
         values = fixed | chosen | point
-        key = next((k for k in NAMING if values.get(k, "none") not in _UNNAMED), "")
-        rest = {k: v for k, v in point.items() if k not in ("model", key) and v not in _UNNAMED}
-        details = tuple(f"{k} {v}" for k, v in rest.items())
-        found.append(
-            Entrant(values["model"], str(values.get(key, "")), details, name, means.sel(point))
-        )
+        _, own, words = identify(values["model"], values)
+        details = tuple(f"{k} {v}" for k, v in point.items() if k not in ("model", *SELECTORS))
+        found.append(Entrant(own, words, details, name, means.sel(point)))
     return found

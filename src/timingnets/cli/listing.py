@@ -13,7 +13,7 @@ from timingnets.cli.project import plan_for
 from timingnets.config.loading import Config
 from timingnets.core import registry
 from timingnets.errors import InputError, unknown
-from timingnets.protocols import model_names
+from timingnets.protocols import listed_models, model_names
 from timingnets.report import tables
 from timingnets.report.tables import Table
 
@@ -29,7 +29,7 @@ def main(arguments: Namespace) -> None:
         if name in procedures and topic in ("parameters", "measures"):
             found = _of_procedure(topic, name)
         else:
-            found = _tables(topic, [name] if name in model_names() else model_names(), config)
+            found = _tables(topic, [name] if name in model_names() else listed_models(), config)
         for table in found:
             print(f"{table.title}\n\n{_laid_out(table)}\n")
 

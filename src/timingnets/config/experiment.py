@@ -23,7 +23,7 @@ from timingnets.core.plugins import naming_users_line
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError
 from timingnets.protocols import Point, Runnable, Unsuited, find_protocol, joined, model_names
-from timingnets.trials.declarations import Pair
+from timingnets.trials.declarations import Pair, units_by_trial
 
 
 @dataclass(frozen=True)
@@ -89,12 +89,18 @@ def expand(settings: ExperimentSettings, context: ConfigContext) -> Experiment:
         costs.append(cost)
     limits.check_totals(costs, settings.replicates, blame)
     notes = given.notes_on(protocol, points)
+    if (
+        len({units_by_trial(p.parameters.task) for p in points if isinstance(p.parameters, Pair)})
+        > 1
+    ):
+        cause = "unit_activity would have `trial` at some points only; make two experiments"
+        raise blame(("grid",), cause)
     if isinstance(settings.model, list):
         axes = {"model": settings.model, **axes}
     typed = [point.values for point in points]
     return Experiment(
         settings.models,
-        protocol,
+        protocol.at(points[0].parameters),
         context.seed,
         settings.replicates,
         _label_axes(axes, typed, blame),

@@ -49,11 +49,13 @@ class Model:
         name: What experiments give as `model`.
         summary: A line for `timingnets list` and a paper's methods.
         presets: For the reference only: by parameter, the defaults that each of its values sets.
+        label: Its name in figures; by default its name, with spaces.
     """
 
     name: str
     summary: str
     presets: Mapping[str, Mapping[str, Mapping[str, Any]]] = field(default_factory=dict)
+    label: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from timingnets.errors import InputError, unknown
 Kind = Literal["model", "procedure", "protocol", "measure", "figure kind", "claim", "loss"]
 Name = tuple[Kind, str]
 
+_IN_ONE_FILE = ("model", "procedure")
 _REGISTERING = (
     "models",
     "procedures",
@@ -31,7 +32,7 @@ _REGISTERING = (
 
 @dataclass(frozen=True)
 class Entry:
-    """`declaration` is what planning needs to know, and refers to nothing that imports NumPy."""
+    """`declaration` is what planning needs to know, and must load without importing NumPy."""
 
     kind: Kind
     name: str
@@ -121,5 +122,20 @@ def _import_all() -> dict[Name, bytes]:
     for module in sources.package_files():
         if module.count(".") > 1 and module.split(".")[1] in _REGISTERING:
             import_module(module)
-    entries = (entry for entry, _ in _imported.values() if sources.is_ours(entry.module))
-    return dict(sorted(((entry.kind, entry.name), pickle.dumps(entry)) for entry in entries))
+    entries = [entry for entry, _ in _imported.values() if sources.is_ours(entry.module)]
+    own = {entry.module for entry in entries if entry.kind in _IN_ONE_FILE}
+    return dict(sorted(((entry.kind, entry.name), _pickled(entry, own)) for entry in entries))
+
+
+def _pickled(entry: Entry, modules: set[str]) -> bytes:
+    """A model's or a procedure's classes are pickled whole, since their files import NumPy."""
+    import cloudpickle  # only a new manifest needs it
+
+    by_value = [import_module(name) for name in modules] if entry.kind in _IN_ONE_FILE else []
+    for module in by_value:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps(entry)  # type: ignore[no-any-return]
+    finally:
+        for module in by_value:
+            cloudpickle.unregister_pickle_by_value(module)

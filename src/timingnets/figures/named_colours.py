@@ -1,11 +1,13 @@
 """One plain name and one colour for each thing, in every figure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from matplotlib.typing import ColorType
 
 from timingnets.figures import style
+from timingnets.trials.lookup import SELECTORS, identify, label_of
 
 
 @dataclass(frozen=True)
@@ -14,31 +16,31 @@ class Thing:
     colour: str
 
 
-_TIMING_NET = Thing("Timing net", style.BLUE)
+# Trial models give their own names.
+MODEL_COLOURS = {
+    "timing_net": style.BLUE,
+    "timing_net_critical": style.BLUE,
+    "timing_net_leaky": style.ROSE,
+    "timing_net_adaptive_delays": style.FOREST,
+    "timing_net_learned_rates": style.RED,
+    "timing_net_multi_rate": style.GREEN,
+    "timing_net_slow_nodes": style.PURPLE,
+    "timing_net_preset": style.ORANGE,
+    "timing_net_proportional_learning": style.SKY,
+    "timing_net_proportional_steps": style.GREY,
+    "timing_net_extended": style.ORANGE,
+    "set": style.INDIGO,
+    "bet": style.OLIVE,
+    "let": style.TEAL,
+    "hybrid_let": style.FOREST,
+    "spectral": style.VIOLET,
+    "oscillators": style.SAND,
+    "diffusion": style.WINE,
+}
 # By the value that YAML uses. A key `axis=value` holds on that axis alone.
 THINGS = {
     "animals": Thing("Animals", style.BLACK),
-    "timing_net": _TIMING_NET,
-    "scaling=none": Thing("Plain net", _TIMING_NET.colour),
-    "nodes=critical": Thing("Critical nodes", _TIMING_NET.colour),
-    "nodes=leaky": Thing("Leaky nodes", style.ROSE),
-    "adaptive_delays": Thing("Adaptive delays", style.FOREST),
-    "learned_rates": Thing("Learned rates", style.RED),
-    "multi_rate": Thing("Multi-rate bank", style.GREEN),
-    "slow_nodes": Thing("Slow nodes", style.PURPLE),
-    "preset": Thing("Preset weights", style.ORANGE),
-    "proportional_learning": Thing("Proportional learning", style.SKY),
-    "proportional_steps": Thing("Proportional steps", style.GREY),
-    "variant=extended": Thing("Extended net", style.ORANGE),
-    #
-    "set": Thing("SET", style.INDIGO),
-    "bet": Thing("BeT", style.OLIVE),
-    "let": Thing("LeT", style.TEAL),
-    "hybrid_let": Thing("Hybrid LeT", style.FOREST),
-    "spectral": Thing("Spectral timing", style.VIOLET),
-    "oscillators": Thing("Oscillators", style.SAND),
-    "diffusion": Thing("Diffusion", style.WINE),
-    #
+    "scaling=none": Thing("Plain net", style.BLUE),
     "reservoir": Thing("Reservoir", style.GREEN),
     "innate_net": Thing("Innate net", style.PURPLE),
     "lens_net": Thing("Lens network", style.ORANGE),
@@ -48,7 +50,7 @@ THINGS = {
     "spiking_net": Thing("Spiking net", style.ROSE),
 }
 EDGES = {"start": style.GREEN, "stop": style.PURPLE}  # of a run of responses
-_AXES_OF_THINGS = (None, "model", "timer", "scaling", "experiment")
+_AXES_OF_THINGS = (None, "model", "timer", "experiment")
 
 # Parameters whose own names, with spaces, would not do on an axis.
 AXES = {
@@ -73,8 +75,21 @@ AXES = {
 
 
 def thing_of(value: object, axis: str | None = None) -> Thing | None:
-    general = THINGS.get(str(value)) if axis in _AXES_OF_THINGS else None
-    return THINGS.get(f"{axis}={value}", general)
+    names = [str(value)] * (axis in _AXES_OF_THINGS)
+    names += [f"timing_net_{value}"] * (axis in (None, "experiment", *SELECTORS))
+    for name in (f"{axis}={value}", *names):
+        if name in THINGS:
+            return THINGS[name]
+        if name in MODEL_COLOURS:
+            label = f"{value} nodes".capitalize() if axis == "nodes" else label_of(name)
+            return Thing(label, MODEL_COLOURS[name])
+    return None
+
+
+def model_thing(name: str, values: Mapping[str, Any]) -> Thing:
+    """A trial model at a store's values. Its colour is empty if it has none of its own."""
+    model, _, label = identify(name, values)
+    return Thing(label, MODEL_COLOURS.get(model, "") if label == label_of(model) else "")
 
 
 def colours_of(values: Sequence[object], axis: str | None = None) -> list[ColorType]:

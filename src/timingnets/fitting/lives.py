@@ -8,9 +8,9 @@ import numpy as np
 from timingnets.core.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.declarations import ModelParameters
-from timingnets.trials.decorators import run_model
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import Session
+from timingnets.trials.trial_models import run_model
 
 Life = tuple[Run[ModelParameters], Session]
 _RUNS_AT_ONCE, _NUMBERS_AT_ONCE = 1024, 10_000_000

@@ -18,7 +18,7 @@ from timingnets.behaviour.source import DataSource
 from timingnets.core import registry
 from timingnets.errors import unknown
 from timingnets.parameters import Count, KeyedError, Real, parameter
-from timingnets.procedures.parameters import TrialParameters
+from timingnets.procedures.shared import TrialParameters
 from timingnets.trials.declarations import ModelParameters, TimerParameters
 
 FACTORS = ("group", "condition")

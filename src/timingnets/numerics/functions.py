@@ -12,6 +12,7 @@ from numba.extending import overload
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.lanes import Lanes, filled, shifted_to_exponent, where
 
+TRACE_FLOOR = 1e-150  # traces decay to this, and so never to the slow denormals
 _LN2_HIGH = 0.693359375  # few bits, so that multiples of it are exact
 _LN2_LOW = -2.1219444005469058e-4
 

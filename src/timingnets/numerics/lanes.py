@@ -1,9 +1,10 @@
 """Independent runs side by side, in the lanes of the processor's vector registers.
 
 Inside a kernel, `load(array, index)` takes the last axis of a C-contiguous array as one value,
-which then obeys `+ - * / < <= > >=`, `abs` and unary minus lane by lane. Scalars broadcast. So a
-kernel reads like its equations, and is vectorised whatever the compiler's heuristics decide.
-Each lane sees the same instructions, so a run's numbers do not depend on where it sits.
+which then obeys `+ - * / < <= > >=`, `abs` and unary minus lane by lane. Unsigned integers obey
+`+ ^ << >>`. Scalars broadcast. So a kernel reads like its equations, and is vectorised whatever the
+compiler's heuristics decide. Each lane sees the same instructions, so a run's numbers do not depend
+on where it sits.
 
 The last axis must have `LANES` elements for float64, and `LANES_32` for float32; `narrow.py` has
 float32 in `LANES` lanes. Nothing checks bounds.
@@ -194,7 +195,17 @@ def _define(functions: tuple[Any, ...], build: Callable[..., Any], compares: boo
 
 
 _FUSED = ("contract",)  # allows fused multiply-add, and nothing that hides NaN
-_define((operator.add, operator.iadd), lambda b, x, y: b.fadd(x, y, flags=_FUSED))
+
+
+def _add(builder: Any, x: Any, y: Any) -> Any:
+    is_whole = isinstance(x.type.element, ir.IntType)
+    return builder.add(x, y) if is_whole else builder.fadd(x, y, flags=_FUSED)
+
+
+_define((operator.add, operator.iadd), _add)
+_define((operator.xor, operator.ixor), lambda b, x, y: b.xor(x, y))
+_define((operator.lshift,), lambda b, x, y: b.shl(x, y))
+_define((operator.rshift,), lambda b, x, y: b.lshr(x, y))
 _define((operator.sub, operator.isub), lambda b, x, y: b.fsub(x, y, flags=_FUSED))
 _define((operator.mul, operator.imul), lambda b, x, y: b.fmul(x, y, flags=_FUSED))
 _define((operator.truediv, operator.itruediv), lambda b, x, y: b.fdiv(x, y))

@@ -10,7 +10,8 @@ from timingnets.config.experiment import Experiment
 from timingnets.config.labels import labels_of
 from timingnets.config.loading import Config
 from timingnets.parameters import Settings, describe
-from timingnets.protocols import about, find_protocol, find_trial_model
+from timingnets.protocols import about, find_protocol
+from timingnets.trials.lookup import find_trial_model, selectors_of
 
 SET_HERE, FITTED = "set here", "fitted"  # origins, beside those that a default can have
 PROCEDURE = "procedure "  # before the name of an owner that is no model
@@ -77,7 +78,8 @@ def _uses(experiment: Experiment) -> dict[tuple[str, str], list[_Use]]:
         is_procedure = protocol.entry.kind == "procedure"
         owners = [(PROCEDURE + protocol.name if is_procedure else model, protocol.own)]
         if timer := protocol.timer_in(point):
-            owners.insert(0, (timer, find_trial_model(timer).choose(point)[0]))
+            own = find_trial_model(timer, point).model.parameters
+            owners[:0] = [(timer, kind) for kind in (*selectors_of(timer), own)]
         searched = (point.get("search") or {}) if protocol.takes_timer else {}
         for owner, kind in owners:
             case, fields = (model, owner, kind, *unused), kind.model_fields

@@ -109,9 +109,11 @@ def _shard(experiment: Experiment, leading: Region, points: range, replicates: r
         "shared": shared,
         "points": varied,
     }
-    kinds = {(point.get("model", model), point.get("timer")): point for point in own}
-    protocols = {name: find_protocol(name, experiment.protocol_name) for name, _ in kinds}
-    entries = (e for (name, _), point in kinds.items() for e in protocols[name].entries(point))
+    names = [point.get("model", model) for point in own]
+    protocols = {name: find_protocol(name, experiment.protocol_name) for name in set(names)}
+    entries = (
+        e for name, point in zip(names, own, strict=True) for e in protocols[name].entries(point)
+    )
     modules = [*dict.fromkeys(entry.module for entry in entries), "timingnets.running.batches"]
     seconds, size = (len(replicates) * amount for amount in _load(experiment, points))
     runs = len(points) * len(replicates)

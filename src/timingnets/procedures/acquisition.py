@@ -1,13 +1,47 @@
 """The first fixed intervals after continuous reinforcement (Hopson 2003, Fig 2.17)."""
 
+from typing import ClassVar
+
 import numpy as np
 
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
-from timingnets.procedures.declarations import ACQUISITION
-from timingnets.procedures.parameters import AcquisitionParameters
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.parameters import Count, parameter
+from timingnets.procedures.shared import (
+    STEP,
+    IntervalParameters,
+)
+from timingnets.trials.declarations import Load, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import UNRECORDED, Session, food_trial
+
+
+class AcquisitionParameters(IntervalParameters):
+    gapless: ClassVar[bool] = True
+
+    continuous_trials: Count = parameter(
+        100, "trials", "Trials with food from the first step", "ours", ge=0, le=1_000_000
+    )
+    fixed_intervals: Count = parameter(
+        10, "trials", "Fixed-interval trials after them", "published", ge=1, le=1_000_000
+    )
+
+
+def _load(p: AcquisitionParameters) -> Load:
+    trials, recorded = p.continuous_trials + p.fixed_intervals, p.fixed_intervals * p.interval
+    return Load(trials, p.pause, p.food_duration + recorded / trials, recorded, recorded)
+
+
+ACQUISITION = Procedure(
+    name="acquisition",
+    summary="The first fixed intervals after continuous reinforcement",
+    parameters=AcquisitionParameters,
+    load=_load,
+    curve="response",
+    variables={"response": Variable("response", dims=("trial", "step"))},
+    dimensions={"trial": Variable("fixed interval"), **STEP},
+)
 
 
 @procedure(ACQUISITION)

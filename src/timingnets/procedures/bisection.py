@@ -10,17 +10,79 @@ order among as many further training trials.
 array([0., 1.])
 """
 
+from typing import Self
+
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import model_validator
 
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
-from timingnets.procedures.declarations import BISECTION
-from timingnets.procedures.parameters import BisectionParameters
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.parameters import Count, KeyedError, parameter
+from timingnets.procedures.shared import (
+    TrialParameters,
+)
+from timingnets.trials.declarations import Load, Needs, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import UNRECORDED, Choice, Session, choice_trial
 
 SHORT, LONG = 0, 1  # the responses, and the trial types that reward them
+
+
+class BisectionParameters(TrialParameters):
+    short: Count = parameter(20, "steps", "The short duration", "ours", ge=1, le=1_000_000)
+    long: Count = parameter(80, "steps", "The long duration", "ours", ge=2, le=1_000_000)
+    trials: Count = parameter(
+        1000,
+        "trials",
+        "Training trials of the two durations, at random",
+        "ours",
+        ge=2,
+        le=1_000_000,
+    )
+    correction: bool = parameter(
+        True, "1", "Whether a wrong choice is followed by the right one, and its food", "ours"
+    )
+    test_durations: Count = parameter(
+        13, "1", "Durations tested, evenly spaced in log time, at most", "ours", ge=3, le=1000
+    )
+    test_trials: Count = parameter(20, "trials", "Unfed probes of each", "ours", ge=1, le=1000)
+    learn_in_probes: bool = parameter(True, "1", "Whether the model learns in probes", "ours")
+
+    @model_validator(mode="after")
+    def _short_is_shorter(self) -> Self:
+        if self.short >= self.long:
+            raise KeyedError("long", f"must be above short ({self.short})")
+        return self
+
+    @property
+    def durations(self) -> list[int]:
+        """Those tested, in whole steps."""
+        shares = (index / (self.test_durations - 1) for index in range(self.test_durations))
+        return sorted({round(self.short * (self.long / self.short) ** x) for x in shares})
+
+
+def _load(p: BisectionParameters) -> Load:
+    trials = p.trials + 2 * p.test_trials * len(p.durations)
+    steps = (p.short + p.long) / 2 + p.food_duration
+    return Load(
+        trials, p.pause, steps, 0, p.test_durations, choices=trials, needs=Needs(responses=2)
+    )
+
+
+BISECTION = Procedure(
+    name="bisection",
+    summary='Learn to call two durations "short" and "long", then judge those between',
+    parameters=BisectionParameters,
+    load=_load,
+    curve="long_choices",
+    variables={
+        "long_choices": Variable('share of "long" choices', dims=("duration",)),
+        "accuracy": Variable("accuracy in the second half of training"),
+    },
+    dimensions={"duration": Variable("duration", "steps")},
+)
 
 
 @procedure(BISECTION)
@@ -47,4 +109,5 @@ def bisection(run: Run[BisectionParameters]) -> Plan:
         }
         return Result(values, {"duration": durations})
 
-    return Plan([Session(training + tests, order, np.full(len(order), UNRECORDED), 0)], read)
+    rows = np.where(order < len(training), UNRECORDED, 0)  # for the units' activity
+    return Plan([Session(training + tests, order, rows, 1)], read)

@@ -1,13 +1,47 @@
 """Fixed intervals alone: food on every trial, and the mean response in the later half."""
 
-import numpy as np
+from typing import Any, ClassVar
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
-from timingnets.procedures.declarations import FIXED_INTERVAL
-from timingnets.procedures.parameters import FixedIntervalParameters
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.parameters import Count, parameter
+from timingnets.procedures.shared import (
+    EARNED_FOOD,
+    STEP,
+    TRIAL_RESPONSE,
+    ContingentParameters,
+    IntervalParameters,
+)
+from timingnets.trials.declarations import Load, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
-from timingnets.trials.session import UNRECORDED, Session, food_trial
+from timingnets.trials.session import UNRECORDED, Session, Trial, earned_trial, food_trial
+
+
+class FixedIntervalParameters(ContingentParameters, IntervalParameters):
+    gapless: ClassVar[bool] = True
+
+    trials: Count = parameter(1500, "trials", "Trials in a run", "ours", ge=1, le=1_000_000)
+    record_trials: bool = parameter(False, "1", "Also store each trial's output", "ours")
+
+
+def _load(p: FixedIntervalParameters) -> Load:
+    numbers = p.food_trial_steps * (1 + p.record_trials * p.trials)
+    return Load(p.trials, p.pause, p.food_trial_steps, numbers, numbers, needs=p.needs)
+
+
+FIXED_INTERVAL = Procedure(
+    name="fixed_interval",
+    summary="Food after the same interval on every trial",
+    parameters=FixedIntervalParameters,
+    load=_load,
+    curve="response",
+    variables={"response": Variable("response", dims=("step",)), **TRIAL_RESPONSE, **EARNED_FOOD},
+    dimensions={**STEP, "trial": Variable("trial")},
+)
 
 
 @procedure(FIXED_INTERVAL)
@@ -16,14 +50,33 @@ def fixed_interval(run: Run[FixedIntervalParameters]) -> Plan:
     trials = np.arange(p.trials)
     late = np.where(trials < p.trials // 2, UNRECORDED, 0)
     rows, row_count = (trials, p.trials) if p.record_trials else (late, 1)
-    types = [food_trial(p.pause, p.interval, p.food_duration)]
 
     def read(recording: Recording) -> Result:
-        values, coords = {}, {"step": np.arange(1, p.interval + 1)}
+        values, coords = earned_food(recording), {"step": np.arange(1, p.interval + 1)}
         if p.record_trials:
-            values["trial_response"] = recording.mean()[:, : p.interval]
+            values["trial_response"] = recording.mean()
             coords["trial"] = trials + 1
             recording = recording.regrouped(late, 1)
-        return Result({"response": recording.mean(0)[: p.interval], **values}, coords)
+        return Result({"response": recording.mean(0), **values}, coords)
 
-    return Plan([Session(types, np.zeros_like(trials), rows, row_count)], read)
+    order, responding = np.zeros_like(trials), p.needs.responding
+    session = Session(
+        [fed_trial(p)], order, rows, row_count, responding=responding, width=p.interval
+    )
+    return Plan([session], read)
+
+
+def fed_trial(p: Any) -> Trial:
+    """`p` has an interval, and may have `contingent`."""
+    if getattr(p, "contingent", False):
+        return earned_trial(p.pause, p.interval, p.food_duration, p.response_limit)
+    return food_trial(p.pause, p.interval, p.food_duration)
+
+
+def earned_food(recording: Recording) -> dict[str, ArrayLike]:
+    """`food_step` is of the later half of the trials, as the curves are."""
+    if (outcomes := recording.outcomes) is None:
+        return {}
+    late = outcomes.rewarded_steps[len(outcomes.rewarded_steps) // 2 :]
+    food_step = late[late > 0].mean() if late.any() else np.nan
+    return {"food_step": food_step, "timed_out": outcomes.timed_out.sum()}

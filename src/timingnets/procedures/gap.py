@@ -1,14 +1,68 @@
 """The gap procedure: peak trials, a food trial, then one probe in which the marker goes off."""
 
-import numpy as np
+from dataclasses import replace
+from typing import Self
 
+import numpy as np
+from pydantic import model_validator
+
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
-from timingnets.procedures.declarations import GAP
-from timingnets.procedures.parameters import GapParameters
+from timingnets.parameters import Count, KeyedError, parameter
 from timingnets.procedures.peak import FOOD_TRIAL, trial_order, trial_types
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.procedures.shared import (
+    STEP,
+    ProbeParameters,
+)
+from timingnets.trials.declarations import Load, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import UNRECORDED, Session, Trial
+
+
+class GapParameters(ProbeParameters):
+    training_trials: Count = parameter(
+        100, "trials", "Peak trials before the gap is tested", "published", ge=0, le=1_000_000
+    )
+    gap_start: Count = parameter(
+        12, "steps", "Time with the marker on before the gap", "ours", ge=1, le=1_000_000
+    )
+    gap_length: Count = parameter(
+        12, "steps", "Time with the marker off in the gap", "ours", ge=1, le=1_000_000
+    )
+
+    @model_validator(mode="after")
+    def _gap_is_in_the_probe(self) -> Self:
+        if self.gap_start >= self.probe_steps:
+            raise KeyedError("gap_start", f"must be within the probe's {self.probe_steps} steps")
+        return self
+
+    @property
+    def test_steps(self) -> int:
+        """Long enough for a whole probe after the gap."""
+        return self.gap_start + self.gap_length + self.probe_steps
+
+    def unused(self) -> dict[str, str]:
+        return {} if self.training_trials else {"probe_fraction": "training_trials is 0"}
+
+
+def _load(p: GapParameters) -> Load:
+    numbers = 2 * max(p.test_steps, p.food_trial_steps)
+    return replace(p.load(2 * p.training_trials + 4, numbers, numbers), seconds=1.5e-4)
+
+
+GAP = Procedure(
+    name="gap",
+    summary="One probe with a gap in the marker, after peak trials and a food trial",
+    parameters=GapParameters,
+    load=_load,
+    curve="response",
+    variables={
+        "response": Variable("response", dims=("step",)),
+        "response_without_gap": Variable("response without the gap", dims=("step",)),
+    },
+    dimensions=STEP,
+)
 
 
 @procedure(GAP)

@@ -7,18 +7,86 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
 from timingnets.numerics.arrays import Floats, Integers
-from timingnets.procedures.declarations import PEAK
-from timingnets.procedures.parameters import PeakParameters, ProbeParameters, TrainingParameters
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.parameters import parameter
+from timingnets.procedures.fixed_interval import earned_food, fed_trial
+from timingnets.procedures.shared import (
+    EARNED_FOOD,
+    STEP,
+    TRIAL_RESPONSE,
+    ContingentParameters,
+    ProbeParameters,
+    TrainingParameters,
+    late_curve_variables,
+)
+from timingnets.trials.declarations import Load, Procedure, Reports
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
-from timingnets.trials.session import UNRECORDED, Session, Trial, food_trial, probe_trial
+from timingnets.trials.session import LAST, UNRECORDED, Session, Trial, probe_trial
 
 # A trial's type, and the row that records the late probes that follow that type.
 FOOD_TRIAL, PROBE = 0, 1
 _FROZEN = 2  # the type of a probe without learning
 _FIRST = 2  # the row for a probe with no trial before it
+
+
+class PeakParameters(ContingentParameters, TrainingParameters):
+    record_trials: bool = parameter(
+        False, "1", "Also store each trial's output and type, and what had been learned", "ours"
+    )
+    record_activations: bool = parameter(
+        False, "1", "Also store the units' activity, and the state in one more probe", "ours"
+    )
+    frozen_probe: bool = parameter(
+        False, "1", "Also store the response in a last probe, in which nothing is learned", "ours"
+    )
+
+    @property
+    def records_only_probes(self) -> bool:
+        return not (self.record_trials or self.record_activations or self.frozen_probe)
+
+    def unused(self) -> dict[str, str]:
+        if self.probe_fraction or self.record_activations:
+            return super().unused()
+        names = ("learn_in_probes",) if self.frozen_probe else ("probe_length", "learn_in_probes")
+        return super().unused() | dict.fromkeys(names, "there are no probes")
+
+
+def _load(p: PeakParameters) -> Load:
+    numbers = (3 + p.frozen_probe) * p.longest + p.record_trials * p.trials * (p.longest + 1)
+    snapshots = p.record_trials * p.trials + p.record_activations * p.probe_steps
+    load = p.load(p.trials, numbers, numbers)
+    return replace(load, seconds=2e-5 * snapshots, snapshots=1 + snapshots, needs=p.needs)
+
+
+def _peak_state(reports: Reports) -> dict[str, Variable]:
+    """What was learned by the end and by each trial's end, and the activity in one more probe."""
+    by_trial = {
+        f"trial_{name}": Variable(f"{v.long_name} after a trial", v.units, ("trial", *v.dims))
+        for name, v in reports.learned.items()
+    }
+    in_probe = {name: replace(v, dims=("step", *v.dims)) for name, v in reports.activity.items()}
+    return {**reports.learned, **by_trial, **in_probe}
+
+
+PEAK = Procedure(
+    name="peak",
+    summary="Fixed-interval trials mixed with longer probes without food",
+    parameters=PeakParameters,
+    load=_load,
+    curve="response",
+    variables={
+        **late_curve_variables("step"),
+        "response_frozen": Variable("response with learning off", dims=("step",)),
+        **TRIAL_RESPONSE,
+        **EARNED_FOOD,
+        "trial_is_probe": Variable("trial is a probe", dims=("trial",)),
+    },
+    state_variables=_peak_state,
+    dimensions={**STEP, "trial": Variable("trial")},
+)
 
 
 @procedure(PEAK)
@@ -29,10 +97,7 @@ def peak(run: Run[PeakParameters]) -> Plan:
 
 @lru_cache(maxsize=1024)
 def trial_types(p: ProbeParameters) -> tuple[Trial, Trial]:
-    return (
-        food_trial(p.pause, p.interval, p.food_duration),
-        probe_trial(p.pause, p.probe_steps, p.learn_in_probes),
-    )
+    return fed_trial(p), probe_trial(p.pause, p.probe_steps, p.learn_in_probes)
 
 
 def trial_order(run: Run[ProbeParameters], trials: int) -> Integers:
@@ -62,10 +127,8 @@ def session_of(run: Run[PeakParameters]) -> Session:
     rows, row_count = (
         (np.arange(p.trials), p.trials) if p.record_trials else (_curve_rows(order), 3)
     )
-    training = Session(types, order, rows, row_count)
-    if p.records_only_probes:
-        return training
-    snapshots = training.ends if p.record_trials else training.ends[-1:]
+    kept = 0 if p.records_only_probes else p.trials if p.record_trials else 1
+    snapshots = [(trial, LAST) for trial in range(p.trials - kept, p.trials)]
     if p.frozen_probe:
         types = [*types, replace(types[PROBE], learning=False, learning_in_pause=False)]
         order, rows, row_count = (
@@ -74,10 +137,9 @@ def session_of(run: Run[PeakParameters]) -> Session:
             row_count + 1,
         )
     if p.record_activations:
-        onset = training.steps + p.frozen_probe * (p.pause + p.probe_steps) + p.pause
-        snapshots = np.append(snapshots, onset + np.arange(1, p.probe_steps + 1))
+        snapshots += [(len(order), step) for step in range(1, p.probe_steps + 1)]
         order, rows = np.append(order, PROBE), np.append(rows, UNRECORDED)
-    return Session(types, order, rows, row_count, snapshots)
+    return Session(types, order, rows, row_count, snapshots, None, p.needs.responding, p.longest)
 
 
 def _curve_rows(order: Integers) -> Integers:
@@ -96,10 +158,12 @@ def _result(p: PeakParameters, session: Session, recording: Recording) -> Result
     trained = (after_trials or recording.finals)[-1]
     steps = recording.sums.shape[1]
     coords: dict[str, ArrayLike] = {"step": np.arange(1, steps + 1)}
-    values: dict[str, ArrayLike] = {**trained.learned}
+    values: dict[str, ArrayLike] = {**trained.learned, **earned_food(recording)}
     if p.frozen_probe:
         values["response_frozen"] = recording.mean(-1)
-        recording = replace(recording, sums=recording.sums[:-1], counts=recording.counts[:-1])
+        recording = replace(
+            recording, sums=recording.sums[:-1], counts=recording.counts[:-1], responses=None
+        )
     if p.record_trials:
         coords["trial"] = np.arange(1, p.trials + 1)
         values["trial_response"] = recording.mean()

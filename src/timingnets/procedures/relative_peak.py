@@ -2,16 +2,40 @@
 
 import numpy as np
 
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
-from timingnets.procedures.declarations import RELATIVE_PEAK
-from timingnets.procedures.parameters import TrainingParameters
 from timingnets.procedures.peak import curve_session, late_curves
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.procedures.shared import (
+    RELATIVE_TIME,
+    TrainingParameters,
+    late_curve_variables,
+)
+from timingnets.trials.declarations import Load, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
 
 _SAMPLES = 120  # in an interval
 # A net that fails at a long interval responds in a tiny share of it, so early samples are denser.
 _EARLY_TIMES = np.geomspace(1e-5, 1 / 12, 96, endpoint=False)
+
+
+def _load(p: TrainingParameters) -> Load:
+    return p.load(p.trials, 3 * p.longest, 3 * (90 + 120 * p.probe_length))
+
+
+RELATIVE_PEAK = Procedure(
+    name="relative_peak",
+    summary="The peak procedure on an axis of relative time, for wide sweeps of the interval",
+    parameters=TrainingParameters,
+    load=_load,
+    curve="response",
+    variables={
+        **late_curve_variables("relative_time"),
+        "run_peak_step": Variable("one run's peak time", "steps"),
+        "run_early_level": Variable("one run's first quarter / peak"),
+    },
+    dimensions=RELATIVE_TIME,
+)
 
 
 @procedure(RELATIVE_PEAK)

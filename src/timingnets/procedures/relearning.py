@@ -2,13 +2,50 @@
 
 import numpy as np
 
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
-from timingnets.procedures.declarations import RELEARNING
-from timingnets.procedures.parameters import RelearningParameters
+from timingnets.parameters import Count, parameter
 from timingnets.procedures.peak import PROBE, trial_order, trial_types
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.procedures.shared import (
+    STEP,
+    TrainingParameters,
+)
+from timingnets.trials.declarations import Load, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import UNRECORDED, Session
+
+
+class RelearningParameters(TrainingParameters):
+    new_interval: Count = parameter(
+        600, "steps", "The interval after the change", "ours", ge=1, le=1_000_000
+    )
+    block_size: Count = parameter(
+        20, "trials", "Trials whose probes are averaged together", "ours", ge=1, le=1_000_000
+    )
+
+    @property
+    def blocks(self) -> int:
+        """On each side of the change."""
+        return -(-self.trials // self.block_size)
+
+
+def _load(p: RelearningParameters) -> Load:
+    intervals = p.interval, p.new_interval
+    recorded = 2 * p.blocks * p.model_copy(update={"interval": max(intervals)}).longest
+    middling = p.model_copy(update={"interval": sum(intervals) // 2})
+    return middling.load(2 * p.trials, recorded, recorded // 2)
+
+
+RELEARNING = Procedure(
+    name="relearning",
+    summary="The peak procedure, with a change of interval halfway",
+    parameters=RelearningParameters,
+    load=_load,
+    curve="response",
+    variables={"response": Variable("response", dims=("since_change", "step"))},
+    dimensions={"since_change": Variable("end of block, from the change", "trials"), **STEP},
+)
 
 
 @procedure(RELEARNING)

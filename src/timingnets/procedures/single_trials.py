@@ -1,20 +1,53 @@
 """The output as the probability of a response on each step (Hopson 2003, section 2.4.3.5)."""
 
+from dataclasses import replace
+
 import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
 from timingnets.measures.starts_stops import starts_stops
-from timingnets.procedures.declarations import SINGLE_TRIALS
-from timingnets.procedures.parameters import SingleTrialParameters
+from timingnets.parameters import Count, parameter
 from timingnets.procedures.peak import PROBE, trial_order, trial_types
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.procedures.shared import (
+    RELATIVE_TIME,
+    TrainingParameters,
+)
+from timingnets.trials.declarations import Load, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import UNRECORDED, Session
 
 _BINS = 60  # in an interval
 _LEAST_RESPONSES = 3  # a net makes about 0.35 T in a probe, so short intervals have few
+
+
+class SingleTrialParameters(TrainingParameters):
+    kept_probes: Count = parameter(
+        50, "trials", "How many of the last probes are kept", "ours", ge=1, le=10_000
+    )
+
+
+def _load(p: SingleTrialParameters) -> Load:
+    recorded, stored = p.kept_probes * p.longest, p.kept_probes * (30 * p.probe_length + 2)
+    return replace(p.load(p.trials, recorded, stored), seconds=4e-3 + 4e-8 * recorded)
+
+
+SINGLE_TRIALS = Procedure(
+    name="single_trials",
+    summary="Responses drawn from the output in single probes, with their starts and stops",
+    parameters=SingleTrialParameters,
+    load=_load,
+    curve="responses",
+    variables={
+        "responses": Variable("responses in a bin", dims=("probe", "relative_time")),
+        "start": Variable("start of responding", "steps", ("probe",)),
+        "stop": Variable("stop of responding", "steps", ("probe",)),
+    },
+    dimensions={"probe": Variable("probe"), **RELATIVE_TIME},
+)
 
 
 @procedure(SINGLE_TRIALS)

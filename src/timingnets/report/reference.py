@@ -13,7 +13,7 @@ from timingnets.config.studies import StudySettings
 from timingnets.config.style import Style
 from timingnets.core import sources
 from timingnets.core.files import write_text
-from timingnets.protocols import model_names
+from timingnets.protocols import listed_models
 from timingnets.report import tables
 from timingnets.report.api import api_page
 from timingnets.report.schema import json_schema
@@ -59,13 +59,13 @@ def _page() -> str:
         tables.claim_tests(),
         tables.figure_kinds(),
         tables.curve_measures(),
-        tables.protocols(model_names()),
+        tables.protocols(listed_models()),
         tables.procedures(),
     ]
     parts = [_INTRODUCTION, *(_markdown(table, "##") for table in general)]
     parts += (_markdown(t, "###") for t in tables.procedure_parameters())
     parts += (_markdown(t, "###") for t in tables.procedure_variables())
-    for model in model_names():
+    for model in listed_models():
         parts.append(f"## {model}\n")
         parts.extend(
             _markdown(t, "###") for t in (*tables.parameters(model), *tables.variables(model))

@@ -12,14 +12,14 @@ from timingnets.config.schema import ExperimentSettings, Includes, Range, Seed
 from timingnets.config.studies import StudySettings
 from timingnets.config.style import Style
 from timingnets.core import registry
-from timingnets.protocols import find_model, model_names
+from timingnets.protocols import find_model, listed_models
 
 
 def json_schema() -> dict[str, Any]:
     """For editors. An overlay may give any part of an entry, so no key is required."""
     protocols = {
         (model, name): protocol.parameters
-        for model in model_names()
+        for model in listed_models()
         for name, protocol in find_model(model).protocols.items()
     }
     classes: list[Any] = [Seed, ExperimentSettings, FigureSettings, Range, DataSource]
@@ -90,7 +90,7 @@ def json_schema() -> dict[str, Any]:
                 if owner == model
             }
         )
-        for model in model_names()
+        for model in listed_models()
     }
     sections = {
         "seed": {"$ref": f"{reference(Seed)['$ref']}/properties/seed"},

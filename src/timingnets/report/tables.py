@@ -10,7 +10,8 @@ from timingnets.config.figure import FigureSettings
 from timingnets.core import registry
 from timingnets.core.declarations import Variable
 from timingnets.parameters import Settings, describe
-from timingnets.protocols import DIVERGED, Runnable, find_model, find_trial_model, listing
+from timingnets.protocols import DIVERGED, Runnable, find_model, listing, reports_of
+from timingnets.trials.lookup import parameter_classes
 
 _LIMITS = {"ge": ">=", "gt": ">", "le": "<=", "lt": "<"}
 
@@ -77,7 +78,7 @@ def parameters(model: str) -> Iterator[Table]:
     """Tables of what the model's protocols share, of each protocol's own, and of its presets."""
     classes = {name: protocol.own for name, protocol in _own_protocols(model).items()}
     if model in registry.names("model"):
-        classes = {model: listing(*find_trial_model(model).kinds)}
+        classes = {model: listing(*parameter_classes(model))}
     yield from _shared_and_own(
         f"Parameters of {model}", f"Parameters of {model}, protocol", classes
     )
@@ -97,7 +98,7 @@ def variables(model: str) -> Iterator[Table]:
             title = f"Variables of {model}, protocol {name} (main curve: {protocol.curve})"
             yield _variables(title, protocol.variables)
         elif of_state := protocol.entry.declaration.state_variables:
-            own = of_state(find_trial_model(model).reports)
+            own = of_state(reports_of(model))
             yield _variables(f"Further variables of {model} in {name}", own)
 
 

@@ -28,7 +28,7 @@ class Batch:
     places: list[int] = field(default_factory=list)
 
     def __call__(self) -> list[Placed]:
-        protocol = find_protocol(self.model, self.protocol)
+        protocol = find_protocol(self.model, self.protocol).at(self.runs[0].parameters)
         function = protocol.entry.target
         # More BLAS threads would change the order of sums, and so the last bits.
         with _blas_after(protocol.entry.module).limit(limits=1), naming_users_line():
@@ -83,7 +83,7 @@ def simulate_shard(
         yield batch
 
     done = execute(batch for model in protocols for batch in batches(model))
-    protocol = joined(list(protocols.values()))
+    protocol = joined(list(protocols.values())).at(points[0])
     dims = {name: variable.dims for name, variable in protocol.variables.items()}
     # In the grid's order, so that text labels are met in one order however the shards are cut.
     parts = sorted((part for some in done for part in some), key=lambda part: min(part[0]))

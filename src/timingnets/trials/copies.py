@@ -1,12 +1,15 @@
 """One run as several lanes: a copy of the model for each cue, and for each response."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from timingnets.trials.declarations import Offers
+from timingnets.trials.declarations import MAX_CUES, Offers
 from timingnets.trials.session import CUE_SHIFT, Session, Trial
 
-EVERYTHING, NOTHING = 0xFF, 0
-_ALL_BUT_THE_CUE = (1 << CUE_SHIFT) - 1
+# Two bits of a mask that no stimulus has: the lane's output is the run's, and its cue is cue 1.
+SPEAKS, RENAMES = 1 << 7, 1 << 31
+EVERYTHING = RENAMES - 1
+_ALL_BUT_THE_CUE = EVERYTHING & ~(((1 << MAX_CUES) - 1) << CUE_SHIFT)
 
 
 class Copy(NamedTuple):
@@ -19,11 +22,18 @@ class Copy(NamedTuple):
         offered = trial.choice is None or self.response in (None, *trial.choice.options)
         return offered and self.cue in (None, trial.cue)
 
-    def mask(self, trial: Trial) -> int:
-        """The bits of a trial's stimuli that reach it. To it, others' trials are idle time."""
+    def mask(self, trial: Trial, session: Session) -> int:
+        """The bits of a trial's stimuli that reach it. To it, others' trials are idle time.
+
+        Two responses both speak in a choice or on levers, and otherwise only the first.
+        """
         if not self.meets(trial):
-            return NOTHING
-        return EVERYTHING if self.cue is None else _ALL_BUT_THE_CUE
+            return 0
+        mask = EVERYTHING if self.cue is None else _ALL_BUT_THE_CUE | RENAMES
+        speaks = (
+            trial.choice or session.levers > 1 or self.response in (None, *session.responses[:1])
+        )
+        return mask if speaks else mask & ~SPEAKS
 
 
 WHOLE = Copy()
@@ -31,12 +41,7 @@ WHOLE = Copy()
 
 def copies_for(session: Session, offers: Offers) -> list[Copy]:
     cues = session.cues if offers.cues != "own" and session.cues != [1] else [None]
-    responses = session.responses if offers.choice == "copies" and session.responses else [None]
-    return [Copy(cue, response) for cue in cues for response in responses]
-
-
-def is_recorded(copy: Copy, trial: Trial, session: Session) -> bool:
-    """A choice records the sum of its two responses, and any other trial the first response."""
-    return copy.meets(trial) and (
-        trial.choice is not None or copy.response in (None, *session.responses[:1])
-    )
+    responses: Sequence[int | None] = session.responses if offers.choice == "copies" else []
+    if session.levers > 1:
+        responses = list(range(session.levers))
+    return [Copy(cue, response) for cue in cues for response in responses or [None]]

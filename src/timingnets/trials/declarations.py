@@ -1,6 +1,6 @@
 """What a trial model and a procedure declare. Planning reads this, so it imports nothing heavy."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
@@ -18,12 +18,29 @@ Task = TypeVar("Task", bound=Settings, covariant=True)
 
 
 @dataclass(frozen=True)
+class Responding:
+    """An output y gives a response with the chance `scale` y + `level`, on each of the `levers`.
+
+    Each of two levers has a copy of the model, and a step has at most one response.
+    """
+
+    scale: float
+    level: float
+    levers: int = 1
+
+
+@dataclass(frozen=True)
 class Needs:
     """What a procedure asks of a model."""
 
     cues: int = 1
     responses: int = 1  # more than one means choices, and food that depends on them
     food_without_learning: bool = False
+    responding: Responding | None = None
+
+    @property
+    def levers(self) -> int:
+        return self.responding.levers if self.responding else 1
 
 
 @dataclass(frozen=True)
@@ -33,23 +50,29 @@ class Offers:
     With `copies`, the engine keeps a copy of the model for each cue, or for each response. A cue's
     copy meets that cue's trials, and the others as pauses. Of two responses, the one whose copy
     responds more strongly is chosen. With `own`, the model tells cues apart, or chooses, itself.
+    Without `closed_loop`, it must know its whole session ahead, and so cannot earn its food.
     """
 
     cues: Literal["copies", "own", "one"] = "copies"
     choice: Literal["copies", "own", "none"] = "copies"
+    closed_loop: bool = True
 
     def copies(self, needs: Needs) -> int:
         cues = needs.cues if self.cues == "copies" else 1
-        return cues * (needs.responses if self.choice == "copies" else 1)
+        return cues * needs.levers * (needs.responses if self.choice == "copies" else 1)
 
     def lack(self, needs: Needs) -> str | None:
         """What is needed and not offered, if anything is."""
         if needs.cues > 1 and self.cues == "one":
             return f"{needs.cues} cues"
-        if needs.responses > 1 and self.choice == "none":
+        if needs.responding and not self.closed_loop:
+            return "trials that its responses can change"
+        if needs.responses * needs.levers > 1 and self.choice == "none":
             return "a choice between two responses"
         if self.copies(needs) > LANES:
-            return f"{needs.cues} cues with {needs.responses} responses, over {LANES} pairs in all"
+            return (
+                f"{self.copies(needs)} copies of it, for cues and responses; the limit is {LANES}"
+            )
         return None
 
 
@@ -66,6 +89,7 @@ class Load:
     choices: float = 0
     snapshots: float = 0  # how often the model's state is stored
     needs: Needs = Needs()
+    unit_steps: float = 0  # at how many steps the units' activity is stored
 
 
 class ModelParameters(Settings):
@@ -74,12 +98,19 @@ class ModelParameters(Settings):
     offers: ClassVar[Offers] = Offers()
     # Defaults that suit this model better than a procedure's own, such as fewer `trials`.
     procedure_defaults: ClassVar[Mapping[str, Any]] = {}
+    # Its default `response_scale`, which gives its trained peak a chance of about a half.
+    usual_response_scale: ClassVar[float] = 1.0
     # The ranges that a fit searches unless the user gives others.
     default_search: ClassVar[Mapping[str, tuple[float, float]]] = {}
     # Parameters whose sweep is a fair question even where `unused`: it is noted, and not refused.
     flat_sweeps: ClassVar[tuple[str, ...]] = ()
     # Parameters that act only while the marker is off within a trial.
     only_in_gaps: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Defaults that follow from other values, which have not yet been checked."""
+        return {"response_scale": cls.usual_response_scale, **cls.procedure_defaults}
 
     @property
     def step_seconds(self) -> float:
@@ -91,6 +122,21 @@ class ModelParameters(Settings):
         """About how many numbers the state reports. Runs of like size are simulated together."""
         return 4
 
+    @property
+    def unit_count(self) -> int | None:
+        """How many of a batch's units are its own, if runs can differ in that."""
+        return None
+
+    @property
+    def kernel_key(self) -> Hashable:
+        """Runs that differ in this are never side by side."""
+        return None
+
+    @property
+    def rests_in_pauses(self) -> bool:
+        """Whether it starts each trial from rest, and so need not be run in the pauses."""
+        return False
+
     def unused_without_gaps(self) -> dict[str, str]:
         return self.unused() | dict.fromkeys(self.only_in_gaps, "no trial has a gap")
 
@@ -100,24 +146,13 @@ class ModelParameters(Settings):
 
     def cost(self, load: Load) -> Cost:
         copies, states = self.offers.copies(load.needs), load.snapshots * self.state_size
-        seconds = copies * load.trials * (load.pause + load.steps) * self.step_seconds
+        states += load.unit_steps * (self.unit_count or self.state_size)
+        steps = load.trials * (load.pause * (not self.rests_in_pauses) + load.steps)
+        seconds = copies * steps * self.step_seconds * (2 if load.needs.responding else 1)
         seconds += _SECONDS_PER_RUN + _SECONDS_PER_RECORDED_NUMBER * (load.recorded + states)
         seconds += load.seconds + _SECONDS_PER_CHOICE * load.choices
         working = LANES * (16 * (load.recorded + states) + 64 * load.trials + 24 * self.state_size)
         return Cost(seconds, 8 * (load.stored + states), working)
-
-
-Chosen = tuple[type[ModelParameters], Mapping[str, Any]]
-
-
-@dataclass(frozen=True)
-class Family:
-    """Several kinds of model under one name, each with a parameter class of its own."""
-
-    selector: str  # the parameter that names the kind in messages
-    kinds: tuple[type[ModelParameters], ...]
-    # From what the user gave, unchecked: the class, and defaults laid over the class's own.
-    choose: Callable[[Mapping[str, Any]], Chosen]
 
 
 @dataclass(frozen=True)
@@ -135,27 +170,36 @@ class TrialModel:
     """A model that can go through any procedure whose needs it meets."""
 
     about: Model
-    family: Family | type[ModelParameters]
+    parameters: type[ModelParameters]
     reports: Reports
     runs_at_once: int
     reads_learning: bool = True
-
-    @property
-    def kinds(self) -> tuple[type[ModelParameters], ...]:
-        return self.family.kinds if isinstance(self.family, Family) else (self.family,)
-
-    def choose(self, given: Mapping[str, Any]) -> Chosen:
-        return self.family.choose(given) if isinstance(self.family, Family) else (self.family, {})
-
-    def label(self, p: ModelParameters) -> str:
-        if not isinstance(self.family, Family):
-            return self.about.name
-        return f"{self.about.name} with {self.family.selector} {getattr(p, self.family.selector)}"
+    has_units: bool = True
 
     def lack(self, p: ModelParameters, needs: Needs) -> str | None:
         if needs.food_without_learning and not self.reads_learning:
             return "food with learning off (its step never reads `now.learning`)"
         return p.offers.lack(needs)
+
+
+@dataclass(frozen=True)
+class Row:
+    """What a `ModelTable` makes of its selectors."""
+
+    model: str
+    selected: Mapping[str, str]  # those selectors that apply to it, with their values
+    values: Mapping[str, Any]  # defaults, laid over the model's own
+    tags: tuple[str, ...] = ()  # what tells it from the table's default, if anything does
+
+
+@dataclass(frozen=True, eq=False)
+class ModelTable:
+    """One name for several models, among which a few parameters select."""
+
+    about: Model
+    selectors: type[Settings]
+    members: tuple[str, ...]
+    row: Callable[[Any], Row]  # it may raise a `KeyedError`
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,3 +261,8 @@ class Pair(Generic[Task]):
     name: str  # the model's
     model: ModelParameters
     task: Task
+
+
+def units_by_trial(task: Settings) -> bool:
+    """Whether a procedure stores its model's units for each trial, and not their mean."""
+    return all(getattr(task, name, False) for name in ("record_activations", "record_trials"))

@@ -1,49 +1,27 @@
 """The trial engine: takes up to 16 models, each through its own session, side by side.
 
-A block of steps is unrolled into stimuli, the models advance through it, and their outputs are
-added to the recordings. Memory therefore does not grow with a session's length. A block ends
+It goes a block of steps at a time, so memory does not grow with a session's length. A block ends
 wherever a model's state is wanted or it must choose, so the food that follows can depend on that.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol, cast
+from typing import Any
 
 import numpy as np
 
 from timingnets.core.runs import Run
-from timingnets.numerics.arrays import Floats
+from timingnets.numerics.arrays import Floats, Integers
 from timingnets.numerics.lanes import LANES, aligned_zeros
+from timingnets.trials import tape as tapes
 from timingnets.trials.copies import Copy, copies_for
 from timingnets.trials.declarations import ModelParameters
-from timingnets.trials.recording import NO_CHOICE, Recording, State
-from timingnets.trials.session import Session
-from timingnets.trials.tape import Stimuli, Tape
-
-_BLOCK_STEPS = 2048  # a block's outputs stay in the second-level cache
-_KEEP_STATE = -1  # in place of the trial whose choice is due
-
-
-class SideBySide(Protocol):
-    """Models of one kind, one in each lane."""
-
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        """Take a step for each row of `stimuli` (step, lane), and write the responses."""
-
-    def state(self, lane: int) -> State:
-        """A copy of one model's state."""
-
-
-class Choosing(Protocol):
-    """What models add if they offer `choice="own"`. Both are called after the choice's step."""
-
-    def prefer(self, lane: int, cue: int, first: int, second: int) -> float:
-        """The probability of choosing the second of two responses."""
-
-    def learn_choice(self, lane: int, cue: int, response: int, fed: bool) -> None:
-        """Called with the response that was made, unless learning is off."""
-
+from timingnets.trials.kernels import BLOCK_STEPS, SideBySide
+from timingnets.trials.loop import chamber_of, loop_for
+from timingnets.trials.recording import NO_CHOICE, Outcomes, Recording, State
+from timingnets.trials.session import LAST, Session, counts_of
 
 Build = Callable[[Sequence[Run[Any]], Sequence[Session]], SideBySide]
+_CHOOSE, _KEEP_STATE = range(2)
 
 
 def run_sessions(
@@ -58,7 +36,7 @@ def run_sessions(
     """
     subjects = [_Subject(run, session) for run, session in zip(runs, sessions, strict=True)]
     for batch in _in_batches(subjects):
-        _run_batch(batch, build)
+        _Batch(batch, build).run()
     return [subject.recording for subject in subjects]
 
 
@@ -73,59 +51,35 @@ class _Subject:
         self.lanes: list[tuple[int, Copy]] = []
         self.states: list[list[State]] = []
         self.choices = None
+        # (trial, step, what for). A lane runs on after its session, so the end is one too.
+        places = (*session.snapshots, (len(session.order) - 1, LAST))
+        self.stops = [(trial, step, _KEEP_STATE) for trial, step in places]
         if session.responses:
             self.choices = np.full(len(session.order), NO_CHOICE)
-            self._draws = run.random("choices").random(len(session.order)).tolist()
+            self.draws = run.random("choices").random(len(session.order)).tolist()
+            steps = session.of_each_trial([t.choice.step if t.choice else 0 for t in session.types])
+            self.stops += [(i, step, _CHOOSE) for i, step in enumerate(steps.tolist()) if step]
+        self.stops.sort()
 
-    def stops(self) -> Iterator[tuple[int, int]]:
-        """(step, trial) for each choice, then each step after which the state is kept."""
-        session = self.session
-        if self.choices is not None:
-            within = session.of_each_trial(
-                [t.choice.step if t.choice else 0 for t in session.types]
-            )
-            due = np.flatnonzero(within)
-            steps = (session.ends - session.lengths + within)[due]
-            yield from zip(steps.tolist(), due.tolist(), strict=True)
-        # The last is the session's end, since a lane runs on after it.
-        for step in (*session.snapshot_steps.tolist(), session.steps):
-            yield step, _KEEP_STATE
-
-    def choose(self, index: int, models: SideBySide, strengths: Floats, tape: Tape) -> None:
-        trial = self.session.types[self.session.order[index]]
-        choice, own = trial.choice, cast(Choosing, models)
-        assert choice is not None and self.choices is not None
-        first, second = choice.options
-        lanes = {copy.response: lane for lane, copy in self.lanes if copy.meets(trial)}
-        if None in lanes:
-            chance = own.prefer(lanes[None], trial.cue, first, second)
-        else:
-            lead = strengths[lanes[second]] - strengths[lanes[first]]
-            chance = 1.0 if lead > 0 else 0.0 if lead < 0 else 0.5
-        made = self.choices[index] = second if self._draws[index] < chance else first
-        if choice.correction and choice.rewarded is not None:
-            made = choice.rewarded
-        fed = made == choice.rewarded
-        for response, lane in lanes.items():
-            if not fed or response not in (None, made):
-                tape.withhold_food(lane, index)
-        if None in lanes and trial.learning:
-            own.learn_choice(lanes[None], trial.cue, made, fed)
-
-    def finish(self, sums: Floats) -> None:
-        session, first = self.session, self.lanes[0][0]
-        own = sums[first : first + len(self.lanes), : session.row_count, : session.longest]
-        snapshots = [states[0] for states in self.states[:-1]]
-        total = own[0] if len(own) == 1 else own.sum(axis=0)
-        self.recording = Recording(total, session.counts, snapshots, self.states[-1], self.choices)
+    @property
+    def alike(self) -> tuple[Any, ...]:
+        """What the runs of a batch have in common."""
+        p, session = self.run.parameters, self.session
+        return (
+            type(p),
+            p.kernel_key,
+            p.rests_in_pauses,
+            not session.responding,
+            session.unit_rows is None,
+        )
 
 
 def _in_batches(subjects: Sequence[_Subject]) -> Iterator[list[_Subject]]:
-    """Runs of like size and length go together. Parameter classes never mix."""
-    by_class: dict[type, list[_Subject]] = {}
+    """Runs of like size and length go together."""
+    groups: dict[Any, list[_Subject]] = {}
     for subject in subjects:
-        by_class.setdefault(type(subject.run.parameters), []).append(subject)
-    for alike in by_class.values():
+        groups.setdefault(subject.alike, []).append(subject)
+    for alike in groups.values():
         batch: list[_Subject] = []
         used = 0
         for subject in sorted(alike, key=lambda s: (s.run.parameters.state_size, s.session.steps)):
@@ -138,25 +92,133 @@ def _in_batches(subjects: Sequence[_Subject]) -> Iterator[list[_Subject]]:
         yield batch
 
 
-def _run_batch(batch: list[_Subject], build: Build) -> None:
-    lanes = [(subject, copy) for subject in batch for copy in subject.copies]
-    models = build([s.run for s, _ in lanes], [s.session for s, _ in lanes])
-    tape = Tape([(subject.session, copy) for subject, copy in lanes])
-    stimuli = np.zeros((_BLOCK_STEPS, LANES), np.uint8)
-    outputs = aligned_zeros((_BLOCK_STEPS, LANES))
-    stops = [(step, subject, trial) for subject in batch for step, trial in subject.stops()]
-    now = length = 0
-    for step, subject, trial in sorted(stops, key=lambda stop: stop[0]):
-        while now < step:
-            length = min(_BLOCK_STEPS, step - now)
-            block = stimuli[:length]
-            tape.unroll(block, outputs)
-            models.advance(block, outputs)
-            tape.record(block, outputs)
-            now += length
-        if trial == _KEEP_STATE:
-            subject.states.append([models.state(lane) for lane, _ in subject.lanes])
+class _Batch:
+    def __init__(self, subjects: list[_Subject], build: Build) -> None:
+        self.subjects, self.sessions = subjects, [subject.session for subject in subjects]
+        lanes = [subject for subject in subjects for _ in subject.copies]
+        self.models: Any = build([s.run for s in lanes], [s.session for s in lanes])
+        self.pauses = not subjects[0].run.parameters.rests_in_pauses
+        self.tape = tapes.tape_of([(s.session, s.copies) for s in subjects], self.pauses)
+        self.firsts: list[int] = self.tape.cursors["unrecorded"].tolist()
+        self.stimuli = tapes.blank_stimuli(BLOCK_STEPS)
+        self.outputs = aligned_zeros((BLOCK_STEPS, LANES))
+        width = max(session.longest for session in self.sessions)
+        self.sums = np.zeros((len(lanes), max(s.row_count for s in self.sessions), width))
+        self.responses = np.zeros(self.sums.shape) if self.sessions[0].responding else None
+        self.units = np.zeros((len(subjects), 0, width, 0))
+        if self.sessions[0].unit_rows is not None and hasattr(self.models, "units"):
+            rows = 1 + max(int(np.max(s.unit_rows)) for s in self.sessions)  # type: ignore[arg-type]
+            self.units = np.zeros((len(subjects), max(rows, 1), width, len(self.models.units())))
+
+    def run(self) -> None:
+        if self.responses is None and not self.units.size:
+            self._run_in_blocks()
         else:
-            subject.choose(trial, models, outputs[length - 1], tape)
-    for subject in batch:
-        subject.finish(tape.sums)
+            self._run_in_steps()
+        for index, subject in enumerate(self.subjects):
+            subject.recording = self._recording(index, subject)
+
+    def _run_in_blocks(self) -> None:
+        """Nothing depends on responses, so stimuli and stops are known ahead."""
+        stops = []
+        for index, session in enumerate(self.sessions):
+            ends = session.ends if self.pauses else session.lengths.cumsum()
+            for trial, step, reason in self.subjects[index].stops:
+                left = max(0, session.lengths.item(trial) - step)
+                stops.append((ends.item(trial) - left, index, reason, trial))
+        now = length = 0
+        for time, index, reason, trial in sorted(stops):
+            while now < time:
+                length = min(BLOCK_STEPS, time - now)
+                tapes.unroll(self.tape, now, stimuli := self.stimuli[:length])
+                self.models.advance(stimuli, outputs := self.outputs[:length])
+                tapes.record(self.tape, now, outputs, self.sums, True)
+                now += length
+            self._attend(index, reason, trial, self.outputs[length - 1])
+
+    def _run_in_steps(self) -> None:
+        tape, loop = self.tape, loop_for(self.models, bool(self.units.size))
+        chamber = chamber_of(tape, [subject.run for subject in self.subjects], self.sessions)
+        waiting = {index: subject.stops[::-1] for index, subject in enumerate(self.subjects)}
+        stop_trials, stop_steps = tape.cursors["stop_trial"], tape.cursors["stop_step"]
+        now, length, moved = 0, 0, list(waiting)
+        while waiting:
+            for index in moved:
+                trial, step, _ = waiting[index][-1] if index in waiting else (LAST, 0, 0)
+                stop_trials[index], stop_steps[index] = self.firsts[index] + trial, step
+                chamber.wake()
+            length = loop(tape, chamber, now, self.stimuli, self.outputs, self.units)
+            if self.responses is not None:
+                tapes.record(tape, now, chamber.made[:length], self.responses, False)
+            tapes.record(tape, now, self.outputs[:length], self.sums, True)
+            now += length
+            moved = np.flatnonzero(tape.cursors["trial"] == stop_trials).tolist()
+            for index in moved:
+                stops = waiting[index]
+                while stops and self._is_due(index, *stops[-1][:2], now):
+                    trial, _, reason = stops.pop()
+                    self._attend(index, reason, trial, self.outputs[length - 1])
+                if not stops:
+                    del waiting[index]
+
+    def _is_due(self, index: int, trial: int, step: int, now: int) -> bool:
+        onset, length = self.tape.trials[tapes.ONSET : tapes.LENGTH + 1, self.firsts[index] + trial]
+        return bool(length and onset + min(step, length) <= now)
+
+    def _attend(self, index: int, reason: int, trial: int, strengths: Floats) -> None:
+        subject, state = self.subjects[index], getattr(self.models, "state", lambda _: State())
+        if reason == _KEEP_STATE:
+            subject.states.append([state(lane) for lane, _ in subject.lanes])
+        else:
+            self.tape.cursors["paid"][index] = self._choose(subject, trial, strengths)
+
+    def _choose(self, subject: _Subject, index: int, strengths: Floats) -> int:
+        """Make a trial's choice, and return the response whose copy is fed."""
+        trial = subject.session.types[subject.session.order[index]]
+        choice = trial.choice
+        assert choice is not None and subject.choices is not None
+        first, second = choice.options
+        lanes = {copy.response: lane for lane, copy in subject.lanes if copy.meets(trial)}
+        if None in lanes:
+            chance = self.models.prefer(lanes[None], trial.cue, first, second)
+        else:
+            lead = strengths[lanes[second]] - strengths[lanes[first]]
+            chance = 1.0 if lead > 0 else 0.0 if lead < 0 else 0.5
+        made = subject.choices[index] = second if subject.draws[index] < chance else first
+        if choice.correction and choice.rewarded is not None:
+            made = choice.rewarded
+        if None in lanes and trial.learning:
+            self.models.learn_choice(lanes[None], trial.cue, made, made == choice.rewarded)
+        return made if made == choice.rewarded else tapes.NO_COPY
+
+    def _recording(self, index: int, subject: _Subject) -> Recording:
+        session, first = subject.session, subject.lanes[0][0]
+        rows, width = session.row_count, session.longest
+        own = np.s_[first : first + len(subject.lanes), :rows, :width]
+        trials = self.tape.trials[:, self.firsts[index] :][:, : len(session.order)]
+        lengths, sums = trials[tapes.LENGTH], self.sums[own]
+        responses = outcomes = units = None
+        if self.responses is not None:
+            made, levers = self.responses[own], session.levers
+            responses = np.array([made[lever::levers].sum(axis=0) for lever in range(levers)])
+            outcomes = _outcomes(session, trials)
+        if self.units.size and session.unit_rows is not None:
+            counts = counts_of(session.unit_rows, self.units.shape[1], lengths, width)[..., None]
+            summed = self.units[index, :, :width, : subject.run.parameters.unit_count or None]
+            units = (summed / np.where(counts, counts, np.nan)).transpose(0, 2, 1)
+        return Recording(
+            sums[0] if len(sums) == 1 else sums.sum(axis=0),
+            counts_of(session.rows, rows, lengths, width),
+            [states[0] for states in subject.states[:-1]],
+            subject.states[-1],
+            subject.choices,
+            responses,
+            outcomes,
+            units,
+        )
+
+
+def _outcomes(session: Session, trials: Integers) -> Outcomes:
+    could_end = np.array([any(r.ends for r in trial.contingencies) for trial in session.types])
+    types, *others = trials[[tapes.TYPE, tapes.LENGTH, tapes.REWARDED_STEP, tapes.REWARDS]]
+    return Outcomes(types, *others, could_end[types] & (trials[tapes.ANSWERED] == 0))  # type: ignore[call-arg]

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.numerics.compiled import borrowing_kernel
@@ -28,14 +29,28 @@ class State:
 
 
 @dataclass(frozen=True)
+class Outcomes:
+    """What came of each trial of a session with `responding`."""
+
+    types: Integers  # a contingency's `then` can change them
+    lengths: Integers  # in steps
+    rewarded_steps: Integers  # of the first response that earned food, or 0
+    rewards: Integers  # how many responses earned food
+    timed_out: NDArray[np.bool_]  # a response could have ended it, and none did
+
+
+@dataclass(frozen=True)
 class Recording:
     """Where the engine ran copies of the model, `snapshots` are of the first."""
 
-    sums: Floats  # (row, step): responses summed over the row's trials
+    sums: Floats  # (row, step): outputs summed over the row's trials
     counts: Integers  # (row, step): how many of those trials lasted to the step
     snapshots: list[State]
     finals: list[State]  # of each copy, at the session's end
     choices: Integers | None = None  # each trial's response or NO_CHOICE, if any trial offers two
+    responses: Floats | None = None  # (lever, row, step): how many were made, with `responding`
+    outcomes: Outcomes | None = None
+    units: Floats | None = None  # (row of `unit_rows`, unit, step): their mean activity
 
     @property
     def diverged(self) -> bool:
@@ -59,10 +74,15 @@ class Recording:
         counts = np.zeros(sums.shape, np.int64)
         np.add.at(sums, rows[kept], self.sums[kept])
         np.add.at(counts, rows[kept], self.counts[kept])
-        return replace(self, sums=sums, counts=counts)
+        responses = None
+        if self.responses is not None:
+            responses = np.zeros((len(self.responses), *sums.shape))
+            for total, own in zip(responses, self.responses, strict=True):
+                np.add.at(total, rows[kept], own[kept])
+        return replace(self, sums=sums, counts=counts, responses=responses)
 
 
-# Every run goes through these. With NumPy's calls, they would be a tenth of a short run's time.
+# Every run goes through these, and NumPy's calls would be felt in a short one.
 @borrowing_kernel
 def _any_beyond(values: Floats, limit: float) -> bool:
     """NaN counts as beyond any limit."""

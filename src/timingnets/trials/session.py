@@ -11,12 +11,15 @@ from timingnets.errors import InputError
 from timingnets.numerics.arrays import Integers
 from timingnets.numerics.compiled import borrowing_kernel
 from timingnets.trials.declarations import MAX_CUES, Needs
+from timingnets.trials.declarations import Responding as Responding
 
 # The bits of one step's stimulus. START and END mark a trial's first and last steps, and so tell a
-# gap in the marker from a pause. The bits from CUE_SHIFT up hold the trial's cue, less 1.
-MARKER, FOOD, LEARNING, START, END = 1, 2, 4, 8, 16
-CUE_SHIFT = 5
+# gap in the marker from a pause. RESPONDED follows a response, and OVER the session's last step.
+# From CUE_SHIFT up, each cue has a bit, which is set while it is on.
+MARKER, FOOD, LEARNING, START, END, RESPONDED, OVER = 1, 2, 4, 8, 16, 32, 64
+CUE_SHIFT = 8
 UNRECORDED = -1
+LAST = 2**40  # as a step, the last of its trial
 
 Span = tuple[int, int]  # first and last step, counted from 1 at the end of the pause
 
@@ -36,10 +39,35 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Contingency:
+    """What a response on `lever` brings, from step `first` to step `last` of a trial.
+
+    It brings `food` steps of food, from the step after it and `delay` more. If it `ends` the trial,
+    the trial lasts until that food is over, or for one more step if there is none. `then` is the
+    type that the next trial takes, after its planned pause, and so can bring a new cue.
+
+    The response must come `wait` steps or more after the lever's last, or after the window opens.
+    With a `setup` below 1, each of those steps makes the outcome available with that chance, as in
+    a random interval. A response counts for nothing while earned food is on its way.
+    """
+
+    first: int = 1
+    last: int = LAST
+    lever: int = 0
+    food: int = 0
+    delay: int = 0
+    ends: bool = True
+    then: int | None = None
+    wait: int = 0
+    setup: float = 1.0
+
+
+@dataclass(frozen=True)
 class Trial:
     """A pause with nothing on, then `steps` steps with the marker and food on in their spans.
 
-    `cue`, from 1, says which of several markers it is.
+    `cue`, from 1, says which of several markers it is. A response is answered by the first of the
+    `contingencies` that it meets. One in the last step comes too late for any.
     """
 
     pause: int
@@ -50,6 +78,7 @@ class Trial:
     learning_in_pause: bool = True
     cue: int = 1
     choice: Choice | None = None
+    contingencies: tuple[Contingency, ...] = ()
 
     def __post_init__(self) -> None:
         if self.pause < 0 or self.steps < 1:
@@ -59,6 +88,11 @@ class Trial:
                 raise InputError(f"({first}, {last}) is not a span of steps 1 to {self.steps}")
         if not 1 <= self.cue <= MAX_CUES:
             raise InputError(f"a trial's cue must be from 1 to {MAX_CUES} (got {self.cue})")
+        for rule in self.contingencies:
+            if not 1 <= rule.first <= min(rule.last, self.steps - 1) or self.choice:
+                raise InputError("a contingency opens before the last step, and not in a choice")
+            if min(rule.food, rule.delay, rule.wait, rule.lever) < 0 or not 0 < rule.setup <= 1:
+                raise InputError("a contingency has no negative number, and a setup in (0, 1]")
         if choice := self.choice:
             if not 1 <= choice.step < min(self.food, default=(self.steps + 1, 0))[0]:
                 raise InputError("a choice must come within its trial, and before any food")
@@ -67,18 +101,27 @@ class Trial:
             if choice.rewarded not in (choice.options if self.food else (None,)):
                 raise InputError("a choice rewards one of its options if its trial has food")
 
+    @property
+    def longest(self) -> int:
+        """Earned food is given in full, even if the trial must last longer for it."""
+        return self.steps + max([0, *(rule.delay + rule.food - 1 for rule in self.contingencies)])
+
     @cached_property
-    def segments(self) -> list[tuple[int, int]]:
-        """(duration, stimulus) for the pause, and each stretch in which nothing changes."""
-        spans = (*self.marker, *self.food)
-        edges = {1, self.steps + 1} | {a for a, _ in spans} | {b + 1 for _, b in spans}
-        segments = [(self.pause, LEARNING * self.learning_in_pause)]
-        throughout = LEARNING * self.learning + ((self.cue - 1) << CUE_SHIFT)
+    def segments(self) -> list[tuple[int, int, bool]]:
+        """(last step, stimulus, whether a response matters) of each stretch without a change."""
+        windows = [(rule.first, min(rule.last, self.steps)) for rule in self.contingencies]
+        spans = (*self.marker, *self.food, *windows)
+        edges = {1, 2, self.steps + 1} | {a for a, _ in spans} | {b + 1 for _, b in spans}
+        marker, segments = MARKER | 1 << CUE_SHIFT + self.cue - 1, []
         for start, stop in pairwise(sorted(edges)):
-            marker = any(first <= start <= last for first, last in self.marker)
-            food = any(first <= start <= last for first, last in self.food)
-            segments.append((stop - start, MARKER * marker + FOOD * food + throughout))
+            stimulus = marker * _covers(self.marker, start) + FOOD * _covers(self.food, start)
+            stimulus += LEARNING * self.learning + START * (start == 1)
+            segments.append((stop - 1, stimulus, _covers(windows, start)))
         return segments
+
+
+def _covers(spans: Sequence[Span], step: int) -> bool:
+    return any(first <= step <= last for first, last in spans)
 
 
 @dataclass(frozen=True)
@@ -86,23 +129,27 @@ class Session:
     """One run's trials, and what to keep of them.
 
     Trial i is `types[order[i]]`. Its response is added to row `rows[i]` of the recording, unless
-    that is UNRECORDED. The model's state is kept after each of the `snapshot_steps`, which count
-    from the session's start and increase, and at its end. `own_pauses`, if given, has a pause for
-    each trial, in place of its type's.
+    that is UNRECORDED, for `width` steps or else as many as the longest type has. The model's state
+    is kept at each (trial, step) of `snapshots`, and at the session's end. `own_pauses`, if given,
+    has a pause for each trial, in place of its type's.
+
+    With `responding`, the model's output gives responses, and the trials' contingencies answer
+    them. `lengths` and `ends` are then only the plan, and the recording says what happened.
     """
 
     types: Sequence[Trial]
     order: Integers
     rows: Integers
     row_count: int
-    snapshot_steps: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
+    snapshots: Sequence[tuple[int, int]] = ()
     own_pauses: Integers | None = None
+    responding: Responding | None = None
+    width: int | None = None
+    unit_rows: Integers | None = None  # as `rows`, for the activity of the model's units
     # These follow from the rest.
     pauses: Integers = field(init=False)
     lengths: Integers = field(init=False)  # each trial's steps, without its pause
-    ends: Integers = field(init=False)  # each trial's last step, counted from the session's start
-    steps: int = field(init=False)
-    longest: int = field(init=False)  # of the types
+    longest: int = field(init=False)  # the steps that are recorded of a trial
 
     def __post_init__(self) -> None:
         # The engine's kernels check no bounds.
@@ -111,43 +158,47 @@ class Session:
             raise InputError("a session's order must list one or more indices of its trial types")
         if rows.shape != order.shape or not _all_within(rows, UNRECORDED, self.row_count):
             raise InputError("a session needs a row below row_count, or UNRECORDED, for each trial")
-        steps = [trial.steps for trial in self.types]
-        lengths = np.array(steps, np.int64).take(order)
+        if not all(0 <= trial < len(order) and step > 0 for trial, step in self.snapshots):
+            raise InputError("a snapshot names one of the session's trials, and a step from 1")
+        self._check_contingencies()
         if self.own_pauses is None:
             pauses = np.array([trial.pause for trial in self.types], np.int64).take(order)
         else:
             pauses = np.asarray(self.own_pauses, np.int64)
             if pauses.shape != order.shape or pauses.min() < 0:
                 raise InputError("a session's own_pauses must give each trial a pause of 0 or more")
-        snapshots = np.asarray(self.snapshot_steps, np.int64)
-        vars(self).update(order=order, rows=rows, snapshot_steps=snapshots, longest=max(steps))
-        self._place_trials(pauses, lengths)
+        lengths = np.array([trial.steps for trial in self.types], np.int64).take(order)
+        longest = self.width or max(trial.longest for trial in self.types)
+        vars(self).update(order=order, rows=rows, pauses=pauses, lengths=lengths, longest=longest)
 
-    def _place_trials(self, pauses: Integers, lengths: Integers) -> None:
-        ends = pauses + lengths
-        vars(self).update(pauses=pauses, lengths=lengths, ends=ends, steps=_accumulate(ends))
+    def _check_contingencies(self) -> None:
+        if self.responding and self.levers not in ((1,) if self.responses else (1, 2)):
+            raise InputError("a session has one lever or two, and only one if it has choices")
+        for rule in (rule for trial in self.types for rule in trial.contingencies):
+            if not self.responding or rule.lever >= self.levers:
+                raise InputError("a contingency needs a session with `responding`, and its lever")
+            if rule.then is not None and not 0 <= rule.then < len(self.types):
+                raise InputError("a contingency's `then` is an index of the session's trial types")
 
-    def without_pauses(self) -> "Session":
-        """The session as met by a model that rests in its pauses, and need not be run in them."""
-        # A copy needs no new checks, and keeps what has been worked out.
-        rested, none = object.__new__(Session), np.zeros(len(self.order), np.int64)
-        vars(rested).update(vars(self), own_pauses=none)
-        rested._place_trials(none, self.lengths)
-        if len(snapshots := self.snapshot_steps):
-            trial = np.searchsorted(self.ends, snapshots).clip(max=len(none) - 1)
-            before_end = np.minimum(self.ends[trial] - snapshots, self.lengths[trial])
-            vars(rested).update(snapshot_steps=rested.ends[trial] - before_end)
-        return rested
+    @property
+    def levers(self) -> int:
+        return self.responding.levers if self.responding else 1
+
+    @cached_property
+    def ends(self) -> Integers:
+        """Each trial's last step, counted from the session's start."""
+        return (self.pauses + self.lengths).cumsum()
+
+    @property
+    def steps(self) -> int:
+        return int(self.ends[-1])
 
     def of_each_trial(self, by_type: Sequence[int]) -> Integers:
         return np.array(by_type, np.int64)[self.order]
 
     @cached_property
     def counts(self) -> Integers:
-        """(row, step): how many of the row's trials last to the step."""
-        counts = np.zeros((self.row_count, self.longest), np.int64)
-        _count_trials(self.rows, self.lengths, counts)
-        return counts
+        return counts_of(self.rows, self.row_count, self.lengths, self.longest)
 
     @cached_property
     def cues(self) -> list[int]:
@@ -161,19 +212,31 @@ class Session:
     @property
     def needs(self) -> Needs:
         frozen = any(trial.food and not trial.learning for trial in self.types)
-        return Needs(len(self.cues), max(1, len(self.responses)), frozen)
+        return Needs(len(self.cues), max(1, len(self.responses)), frozen, self.responding)
 
     @cached_property
     def usual_interval(self) -> int | None:
         """The median step of a trial's first food, or of its type's if no such trial is met."""
-        onsets = np.array([min(trial.food, default=(0, 0))[0] for trial in self.types])
+        onsets = np.array([_first_food(trial) for trial in self.types])
         for candidates in (onsets[self.order], onsets):
             if candidates.any():
                 return int(np.percentile(candidates[candidates > 0], 50, method="lower"))
         return None
 
 
-# As kernels, these take a fifth of NumPy's time, which is felt in a short session.
+def counts_of(rows: Integers, row_count: int, lengths: Integers, width: int) -> Integers:
+    """(row, step): how many of the row's trials last to the step."""
+    counts = np.zeros((row_count, width), np.int64)
+    _count_trials(rows, lengths, counts)
+    return counts
+
+
+def _first_food(trial: Trial) -> int:
+    earned = (max(rule.first, rule.wait) for rule in trial.contingencies if rule.food)
+    return min([*(first for first, _ in trial.food), *earned], default=0)
+
+
+# NumPy's calls would be felt in a short session.
 @borrowing_kernel
 def _all_within(values: Integers, first: int, stop: int) -> bool:
     within = True
@@ -183,20 +246,10 @@ def _all_within(values: Integers, first: int, stop: int) -> bool:
 
 
 @borrowing_kernel
-def _accumulate(values: Integers) -> int:
-    """Turn values into their running sums, and return the last."""
-    total = 0
-    for i in range(len(values)):
-        total += values[i]
-        values[i] = total
-    return total
-
-
-@borrowing_kernel
 def _count_trials(rows: Integers, lengths: Integers, counts: Integers) -> None:
     for trial in range(len(rows)):
         if rows[trial] != UNRECORDED:
-            counts[rows[trial], lengths[trial] - 1] += 1
+            counts[rows[trial], min(lengths[trial], counts.shape[1]) - 1] += 1
     for row in range(len(counts)):
         for step in range(counts.shape[1] - 1, 0, -1):
             counts[row, step - 1] += counts[row, step]
@@ -206,6 +259,12 @@ def food_trial(pause: int, interval: int, food_duration: int, cue: int = 1) -> T
     """The marker stays on until the food, which comes at step `interval`, is over."""
     end = interval + food_duration - 1
     return Trial(pause, end, marker=((1, end),), food=((interval, end),), cue=cue)
+
+
+def earned_trial(pause: int, interval: int, food_duration: int, limit: int) -> Trial:
+    """The first response from step `interval` brings food. It ends unfed `limit` steps later."""
+    end, rule = interval + limit, Contingency(interval, food=food_duration)
+    return Trial(pause, end, marker=((1, end),), contingencies=(rule,))
 
 
 def probe_trial(pause: int, steps: int, learning: bool = True) -> Trial:

@@ -1,10 +1,10 @@
 """A model written as one function of a step. This supplies its loop, state and random numbers."""
 
+import math
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,17 +13,28 @@ from numba.core.errors import NumbaError
 
 from timingnets.core.runs import Run
 from timingnets.errors import InputError, unknown
-from timingnets.numerics.arrays import Floats, Integers
+from timingnets.numerics.arrays import Floats
+from timingnets.numerics.masks import first_lane
 from timingnets.trials.compiling import Compiler, explained
 from timingnets.trials.declarations import ModelParameters
 from timingnets.trials.engine import run_sessions
+from timingnets.trials.kernels import Compiled, Stimuli
 from timingnets.trials.recording import Recording, State
-from timingnets.trials.session import CUE_SHIFT, END, FOOD, LEARNING, MARKER, START, Session
-from timingnets.trials.streams import Streams, borrowed, streams_of
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.session import (
+    CUE_SHIFT,
+    END,
+    FOOD,
+    LEARNING,
+    MARKER,
+    OVER,
+    RESPONDED,
+    START,
+    Session,
+)
+from timingnets.trials.streams import Streams, generator, streams_of
 
 STATE_PREFIX = "state_"  # in a store, where a bare name might be a parameter's or a variable's
-_TRIED_BLOCKS = 4
+_TRIED_STEPS = 8192
 
 
 class Now(NamedTuple):
@@ -34,6 +45,7 @@ class Now(NamedTuple):
     start: bool  # a trial's first step
     end: bool  # its last
     learning: bool  # whether the procedure lets the model learn
+    responded: bool  # in the step before, where the procedure draws responses
 
 
 class Fields:
@@ -56,35 +68,33 @@ def _step(p: Any, state: Any, now: Now, random: Any) -> float:
     raise NotImplementedError("each model's copy of `_loop` has its own step under this name")
 
 
-def _loop(
-    settings: Any,
-    states: Any,
-    streams: Streams,
-    remaining: Integers,
-    stimuli: Stimuli,
-    outputs: Floats,
-) -> None:
-    for lane in range(len(remaining)):
-        p, state, random = settings[lane], states[lane], borrowed(streams[lane])
-        for t in range(min(len(stimuli), remaining[lane])):
+def _loop(settings: Any, states: Any, streams: Streams, stimuli: Stimuli, outputs: Floats) -> None:
+    for lane in range(len(states)):
+        p, state, random = settings[lane], states[lane], generator(streams, lane)
+        for t in range(len(stimuli)):
             bits = np.int64(stimuli[np.uint64(t), lane])
+            if bits & OVER:
+                break
             now = Now(
-                ((bits >> CUE_SHIFT) + 1) * (bits & MARKER),  # type: ignore[arg-type]
+                first_lane(bits >> CUE_SHIFT) + 1 if bits & MARKER else 0,
                 bits & FOOD != 0,
                 bits & START != 0,
                 bits & END != 0,
                 bits & LEARNING != 0,
+                bits & RESPONDED != 0,
             )
             response = _step(p, state, now, random)
             outputs[np.uint64(t), lane] = 0.0 if response < 0 else response
-        remaining[lane] -= len(stimuli)
 
 
 class StepModel:
     """Takes runs through sessions. `state` has first values, or parameters' names."""
 
-    def __init__(self, step: Callable[..., Any], state: Mapping[str, Any]) -> None:
-        self.step, self.state, self.compiler = step, state, Compiler(_loop, "_step", step)
+    def __init__(
+        self, step: Callable[..., Any], state: Mapping[str, Any], units: Sequence[str]
+    ) -> None:
+        self.step, self.units, self.compiler = step, units, Compiler(_loop, "_step", step)
+        self.state = {name: state[name] for name in (*units, *state)}  # so units lie together
 
     def __call__(
         self, runs: Sequence[Run[ModelParameters]], sessions: Sequence[Session]
@@ -97,10 +107,10 @@ class StepModel:
         # Compiled code keeps no line numbers, but the same draws fail again in plain Python, whose
         # messages are also the clearer. Code that would not compile gets only a short try.
         compiles = loop.signatures and not isinstance(cause, NumbaError)
-        blocks = count() if compiles else iter(range(_TRIED_BLOCKS))
+        steps = math.inf if compiles else _TRIED_STEPS
         try:
             with np.errstate(all="ignore"), suppress(StopIteration):
-                run_sessions(runs, sessions, partial(_PlainSteps, self, blocks))
+                run_sessions(runs, sessions, partial(_PlainSteps, self, steps))
         except Exception as error:
             raise self._located(error) from None
         raise self._located(cause) if compiles else explained(step, types, self.compiler.files)
@@ -121,21 +131,22 @@ class _Stumble(Exception):
 
 
 class _Steps:
-    def __init__(
-        self, model: StepModel, runs: Sequence[Run[Any]], sessions: Sequence[Session]
-    ) -> None:
+    def __init__(self, model: StepModel, runs: Sequence[Run[Any]]) -> None:
         self.parameters = [run.parameters for run in runs]
         firsts = [
             {k: getattr(p, v) if isinstance(v, str) else v for k, v in model.state.items()}
             for p in self.parameters
         ]
         self.states = _records([{k: np.asarray(v, float) for k, v in f.items()} for f in firsts])
-        self.remaining = np.array([session.steps for session in sessions], np.int64)
+        self.names, self.unit_count = model.state, sum(np.size(firsts[0][k]) for k in model.units)
 
     def state(self, lane: int) -> State:
-        record, names = self.states[lane].copy(), self.states.dtype.names or ()
-        single = {STATE_PREFIX + name: record[name] for name in names if not record[name].ndim}
-        return State(activity=single)
+        record = self.states[lane].copy()
+        return State(activity={STATE_PREFIX + name: record[name] for name in self.names})
+
+    def units(self) -> Floats:
+        numbers: Floats = self.states.view(float).reshape(len(self.states), -1)
+        return numbers[:, : self.unit_count].T
 
     def prefer(self, lane: int, cue: int, first: int, second: int) -> float:
         return float(self.parameters[lane].prefer(Fields(self.states[lane]), cue, first, second))
@@ -144,41 +155,38 @@ class _Steps:
         self.parameters[lane].learn_choice(Fields(self.states[lane]), cue, response, fed)
 
 
-class _CompiledSteps(_Steps):
-    def __init__(
-        self, model: StepModel, loop: Any, runs: Sequence[Run[Any]], sessions: Sequence[Session]
-    ) -> None:
-        super().__init__(model, runs, sessions)
-        self.loop, self.streams = loop, streams_of(runs, "steps")
+class _CompiledSteps(_Steps, Compiled):
+    def __init__(self, model: StepModel, loop: Any, runs: Sequence[Run[Any]], _: Any) -> None:
+        _Steps.__init__(self, model, runs)
         self.settings = _records([_numbers_and_text(p) for p in self.parameters])
+        Compiled.__init__(self, loop, self.settings, self.states, streams_of(runs, "steps"))
 
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            self.loop(self.settings, self.states, self.streams, self.remaining, stimuli, outputs)
+            return function(*arguments)
         except Exception as error:
-            now, random = Now(0, False, False, False, False), np.random.default_rng()
+            now, random = Now(0, False, False, False, False, False), np.random.default_rng()
             types = tuple(map(typeof, (self.settings[0], self.states[0], now, random)))
             raise _Stumble(error, types) from None
 
 
 class _PlainSteps(_Steps):
-    """It raises StopIteration when `blocks` runs out."""
+    """It raises StopIteration after that many `steps`."""
 
-    def __init__(
-        self,
-        model: StepModel,
-        blocks: Iterator[int],
-        runs: Sequence[Run[Any]],
-        sessions: Sequence[Session],
-    ) -> None:
-        super().__init__(model, runs, sessions)
-        self.loop, self.blocks = model.compiler.plain(borrowed=lambda stream: stream), blocks
-        self.fields = [Fields(record) for record in self.states]
+    def __init__(self, model: StepModel, steps: float, runs: Sequence[Run[Any]], _: Any) -> None:
+        super().__init__(model, runs)
+        self.loop = model.compiler.plain(
+            generator=lambda streams, lane: streams[lane],
+            first_lane=lambda bits: int(bits & -bits).bit_length() - 1,
+        )
+        self.fields, self.steps = [Fields(record) for record in self.states], steps
         self.streams = [run.random("steps") for run in runs]
 
     def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        next(self.blocks)
-        self.loop(self.parameters, self.fields, self.streams, self.remaining, stimuli, outputs)
+        if self.steps <= 0:
+            raise StopIteration
+        self.steps -= len(stimuli)
+        self.loop(self.parameters, self.fields, self.streams, stimuli, outputs)
 
 
 def _numbers_and_text(p: ModelParameters) -> dict[str, Any]:

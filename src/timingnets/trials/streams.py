@@ -4,58 +4,75 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numba import types
 from numba.core import cgutils
-from numba.typed import List
+from numpy.typing import NDArray
 
 from timingnets.core.runs import Run
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import instruction, kernel
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.kernels import Stimuli, lane_kernel
 
-Streams: TypeAlias = Any  # numba's list, which a kernel takes far more quickly than generators
+# A row for each lane, with the addresses that make up its generator. In a list, each would cost
+# more to reach than a cheap step does.
+Streams: TypeAlias = NDArray[np.uint64]
+_GENERATOR = types.NumPyRandomGeneratorType("NumPyRandomGeneratorType")
+_WORDS = 16  # more than one takes
+
+
+class _Holder(bytearray):
+    """The memory of `Streams`, which keeps their generators alive."""
+
+    generators: list[np.random.Generator]
 
 
 def streams_of(runs: Sequence[Run[Any]], purpose: str) -> Streams:
-    """In a kernel, `streams[lane]` is `runs[lane].random(purpose)`."""
-    streams = _list_of(runs[0].random(purpose))
-    for run in runs[1:]:
-        _append(streams, run.random(purpose))
+    """In a kernel, `generator(streams, lane)` is `runs[lane].random(purpose)`."""
+    holder = _Holder(8 * _WORDS * len(runs))
+    holder.generators = [run.random(purpose) for run in runs]
+    streams = np.ndarray((len(runs), _WORDS), np.uint64, holder)
+    for lane, random in enumerate(holder.generators):
+        _put(streams, lane, random)
     return streams
+
+
+def _place(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    lane = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    first = builder.gep(array.data, [builder.mul(lane, lane.type(_WORDS))])
+    return builder.bitcast(first, context.get_value_type(_GENERATOR).as_pointer())
 
 
 @instruction
-def borrowed(_: Any, stream: Any) -> Any:
-    """The generator, with no count of references to it: counting costs more than a cheap step.
-
-    Its list must outlive it.
-    """
+def generator(_: Any, streams: Any, lane: Any) -> Any:
+    """The lane's NumPy generator, with no count of references to it."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        generator = cgutils.create_struct_proxy(stream)(context, builder, value=arguments[0])
-        generator.meminfo = generator.meminfo.type(None)
-        return generator._getvalue()
+        kept = builder.load(_place(context, builder, signature, arguments))
+        random = cgutils.create_struct_proxy(_GENERATOR)(context, builder, value=kept)
+        random.meminfo = random.meminfo.type(None)
+        return random._getvalue()
 
-    return stream(stream), emit
+    return _GENERATOR(streams, lane), emit
+
+
+@instruction
+def _write(_: Any, streams: Any, lane: Any, random: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _place(context, builder, signature, arguments))
+
+    return types.void(streams, lane, random), emit
 
 
 @kernel
+def _put(streams: Streams, lane: int, random: np.random.Generator) -> None:
+    _write(streams, lane, random)
+
+
+@lane_kernel
 def draw_normals(streams: Streams, stimuli: Stimuli, flag: int, draws: Floats) -> None:
     """Write a standard normal draw at each (step, lane) whose stimulus has `flag`."""
     for lane in range(len(streams)):
-        stream = streams[lane]
         for t in range(len(stimuli)):
             if stimuli[t, lane] & flag:
-                draws[t, lane] = stream.standard_normal()
-
-
-# The list's own methods would be compiled afresh in every process.
-@kernel
-def _list_of(stream: np.random.Generator) -> Streams:
-    streams = List()
-    streams.append(stream)
-    return streams
-
-
-@kernel
-def _append(streams: Streams, stream: np.random.Generator) -> None:
-    streams.append(stream)
+                draws[t, lane] = generator(streams, lane).standard_normal()

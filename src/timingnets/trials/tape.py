@@ -1,143 +1,239 @@
-"""Sessions unrolled into stimuli a block of steps at a time, and outputs added to recordings."""
+"""The procedure's side of the loop: where each run is in its session, and what it meets next.
+
+The kernels are called only when something changes, or when a response matters.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.numerics.compiled import borrowing_kernel, inlined
-from timingnets.trials.copies import EVERYTHING, WHOLE, Copy, is_recorded
-from timingnets.trials.session import END, FOOD, START, UNRECORDED, Session
+from timingnets.numerics.lanes import LANES, aligned_zeros, filled, load, store
+from timingnets.trials.copies import EVERYTHING, RENAMES, SPEAKS, WHOLE, Copy
+from timingnets.trials.kernels import Records, Stimuli
+from timingnets.trials.session import (
+    CUE_SHIFT,
+    END,
+    FOOD,
+    LAST,
+    LEARNING,
+    MARKER,
+    OVER,
+    UNRECORDED,
+    Session,
+)
 
-Stimuli = NDArray[np.uint8]
-
-# Columns of the table of segments. A trial type is a stretch of its rows, the first its pause.
-_DURATION, _STIMULUS, _FIRST_STEP, _IS_LAST = range(4)
-_IN_PAUSE = -1  # as a first step
-# Rows of the table of trials, which lists each lane's in turn.
-_FIRST_SEGMENT, _PAUSE, _ROW, _MASK = range(4)
-# Columns of the cursors, one row a lane.
-_TRIAL, _END_TRIAL, _SEGMENT, _ELAPSED = range(4)
+EVERY_COPY, NO_COPY = -1, -2  # in place of the response whose copy is fed
+# The rows of `Tape.trials`. Those from ONSET on are written as the trial happens.
+TYPE, PAUSE, ROW, UNIT_ROW, ONSET, LENGTH, REWARDED_STEP, REWARDS, ANSWERED = range(9)
 
 
-class Tape:
-    """Each lane's session, and how far through it the lane is."""
+def _whole_numbers(names: str, *others: tuple[Any, ...]) -> np.dtype[Any]:
+    return np.dtype([*((name, np.int64) for name in names.split()), *others], align=True)
 
-    def __init__(self, lanes: Sequence[tuple[Session, Copy]]) -> None:
-        sessions = [session for session, _ in lanes]
-        self._firsts = [0, *accumulate(len(session.order) for session in sessions)]
-        self._trials = np.empty((4, self._firsts[-1]), np.int64)
-        np.concatenate([session.pauses for session in sessions], out=self._trials[_PAUSE])
-        np.concatenate([session.rows for session in sessions], out=self._trials[_ROW])
-        self._trials[_MASK] = EVERYTHING
-        segments: list[tuple[int, int, int, int]] = []
-        tabulated: dict[int, Integers] = {}  # lanes often share their trial types
-        for lane, (session, copy) in enumerate(lanes):
-            if id(session.types) not in tabulated:
-                tabulated[id(session.types)] = _tabulate(session, segments)
-            own = self._trials[:, self._firsts[lane] : self._firsts[lane + 1]]
-            own[_FIRST_SEGMENT] = tabulated[id(session.types)].take(session.order)
+
+_TYPE = _whole_numbers("steps in_pause first_segment last_segment first_rule stop_rule")
+_SEGMENT = _whole_numbers("last stimulus listens")
+_RULE = _whole_numbers("first last lever food delay ends then wait", ("setup", float))
+# Times count the batch's steps from 0. The loop halts after `stop_step` of `stop_trial`.
+_CURSOR = _whole_numbers(
+    "first_lane stop_lane first_type end_trial levers trial type segment onset last"
+    " food_first food_last paid closing unrecorded stop_trial stop_step",
+    ("responded", np.int64, 2),  # each lever's last step with a response that mattered
+    ("seed", np.uint64),
+    ("scale", float),
+    ("level", float),
+)
+
+
+class Tape(NamedTuple):
+    cursors: Records  # one for each run
+    trials: Integers  # (row, trial), with each run's trials in turn
+    types: Records
+    segments: Records
+    rules: Records
+    masks: NDArray[np.uint32]  # (lane, its session's type)
+    responses: Integers  # the one that each lane stands for, or EVERY_COPY
+
+
+def tape_of(runs: Sequence[tuple[Session, Sequence[Copy]]], pauses: bool) -> Tape:
+    """Without `pauses`, each trial follows the last at once."""
+    sessions = [session for session, _ in runs]
+    firsts = [0, *accumulate(len(session.order) for session in sessions)]
+    lanes = [0, *accumulate(len(copies) for _, copies in runs)]
+    trials = np.zeros((ANSWERED + 1, firsts[-1]), np.int64)
+    np.concatenate([session.order for session in sessions], out=trials[TYPE])
+    np.concatenate([session.rows for session in sessions], out=trials[ROW])
+    if pauses:
+        np.concatenate([session.pauses for session in sessions], out=trials[PAUSE])
+    # Runs often share their trial types.
+    distinct = {id(session.types): session for session in sessions}
+    first_types = dict(
+        zip(distinct, accumulate([0, *(len(s.types) for s in distinct.values())]), strict=False)
+    )
+    cursors = np.zeros(len(runs), _CURSOR)
+    cursors["first_lane"], cursors["stop_lane"] = lanes[:-1], lanes[1:]
+    cursors["unrecorded"], cursors["end_trial"] = firsts[:-1], firsts[1:]
+    cursors["first_type"] = [first_types[id(session.types)] for session in sessions]
+    cursors["trial"], cursors["last"], cursors["stop_trial"] = cursors["unrecorded"] - 1, -1, -1
+    masks = np.full((LANES, max(len(s.types) for s in sessions)), EVERYTHING, np.uint32)
+    responses = np.full(LANES, EVERY_COPY)
+    for index, (session, copies) in enumerate(runs):
+        if session.unit_rows is not None:
+            trials[UNIT_ROW, firsts[index] : firsts[index + 1]] = session.unit_rows
+        for lane, copy in enumerate(copies, lanes[index]):
             if copy != WHOLE:
-                own[_MASK] = session.of_each_trial([copy.mask(t) for t in session.types])
-                kept = session.of_each_trial([is_recorded(copy, t, session) for t in session.types])
-                own[_ROW, kept == 0] = UNRECORDED
-        self._segments = np.array(segments, np.int64)
-        firsts, ends = self._firsts[:-1], self._firsts[1:]
-        starting = self._trials[_FIRST_SEGMENT, firsts]
-        self._cursors = np.array([firsts, ends, starting, [0] * len(lanes)], np.int64).T.copy()
-        rows, longest = max(s.row_count for s in sessions), max(s.longest for s in sessions)
-        self.sums = np.zeros((len(lanes), rows, longest))
-
-    def unroll(self, stimuli: Stimuli, outputs: Floats) -> None:
-        """Write the next steps' stimuli, without moving on."""
-        _walk(self._segments, self._trials, self._cursors, stimuli, outputs, self.sums, False)
-
-    def record(self, stimuli: Stimuli, outputs: Floats) -> None:
-        """Add those steps' outputs to `sums`, and move on."""
-        _walk(self._segments, self._trials, self._cursors, stimuli, outputs, self.sums, True)
-
-    def withhold_food(self, lane: int, trial: int) -> None:
-        self._trials[_MASK, self._firsts[lane] + trial] &= ~FOOD
+                masks[lane, : len(session.types)] = [copy.mask(t, session) for t in session.types]
+                responses[lane] = EVERY_COPY if copy.response is None else copy.response
+    return Tape(cursors, trials, *_tabulated(list(distinct.values())), masks, responses)
 
 
-def _tabulate(session: Session, segments: list[tuple[int, int, int, int]]) -> Integers:
-    """Append the session's trial types to `segments`, and return where each begins."""
-    first_rows = []
-    for trial in session.types:
-        first_rows.append(len(segments))
-        segments.append((0, trial.segments[0][1], _IN_PAUSE, False))
-        step = 0
-        for duration, stimulus in trial.segments[1:]:
-            segments.append((duration, stimulus, step, step + duration == trial.steps))
-            step += duration
-    return np.array(first_rows, np.int64)
-
-
-@borrowing_kernel
-def _walk(
-    segments: Integers,
-    trials: Integers,
-    cursors: Integers,
-    stimuli: Stimuli,
-    outputs: Floats,
-    sums: Floats,
-    recording: bool,
-) -> None:
-    """Go through a block in each lane, writing its stimuli or recording its outputs.
-
-    Only the bits that change are written. One pass then carries them on, in all lanes at once.
-    """
-    block, words = len(stimuli), stimuli.view(np.uint64)
-    if not recording:
-        words[:] = 0
-    for lane in range(len(cursors)):
-        trial, end_trial, segment, elapsed = cursors[lane]
-        now = held = 0
-        while now < block and trial < end_trial:
-            first_step = segments[segment, _FIRST_STEP]
-            in_pause = first_step == _IN_PAUSE
-            duration = trials[_PAUSE, trial] if in_pause else segments[segment, _DURATION]
-            length = min(duration - elapsed, block - now)
-            finishes = elapsed + length == duration
-            ends_trial = finishes and segments[segment, _IS_LAST] != 0
-            if not recording and length:
-                mask = trials[_MASK, trial]
-                stimulus = segments[segment, _STIMULUS] & mask
-                stimuli[now, lane] ^= stimulus ^ held
-                held = stimulus
-                if first_step == 0 and elapsed == 0:
-                    _pulse(stimuli, now, lane, START & mask)
-                if ends_trial:
-                    _pulse(stimuli, now + length - 1, lane, END & mask)
-            elif recording and not in_pause and trials[_ROW, trial] != UNRECORDED:
-                row, step = trials[_ROW, trial], first_step + elapsed
-                # Unsigned indices spare each access a test for a negative one.
-                for t in range(length):
-                    sums[lane, row, np.uint64(step + t)] += outputs[np.uint64(now + t), lane]
-            now += length
-            elapsed = 0 if finishes else elapsed + length
-            if ends_trial:
-                trial += 1
-                segment = trials[_FIRST_SEGMENT, min(trial, end_trial - 1)]
-            elif finishes:
-                segment += 1
-        if recording:
-            cursors[lane, _TRIAL] = trial
-            cursors[lane, _SEGMENT] = segment
-            cursors[lane, _ELAPSED] = elapsed
-        elif now < block:  # a lane whose session is over has nothing on
-            stimuli[now, lane] ^= held
-    if not recording:
-        low = high = np.uint64(0)
-        for t in range(block):
-            low, high = low ^ words[t, 0], high ^ words[t, 1]
-            words[t, 0], words[t, 1] = low, high
+def _tabulated(sessions: Sequence[Session]) -> tuple[Records, Records, Records]:
+    types: list[tuple[int, ...]] = []
+    segments: list[tuple[int, ...]] = []
+    rules: list[tuple[float, ...]] = []
+    for trial in (trial for session in sessions for trial in session.types):
+        first_segment, first_rule = len(segments), len(rules)
+        segments += trial.segments
+        for r in trial.contingencies:
+            then = -1 if r.then is None else r.then
+            rules.append((r.first, r.last, r.lever, r.food, r.delay, r.ends, then, r.wait, r.setup))
+        places = first_segment, len(segments) - 1, first_rule, len(rules)
+        types.append((trial.steps, LEARNING * trial.learning_in_pause, *places))
+    return np.array(types, _TYPE), np.array(segments, _SEGMENT), np.array(rules, _RULE)
 
 
 @inlined
-def _pulse(changes: Stimuli, step: int, lane: int, flag: int) -> None:
-    changes[step, lane] ^= flag
-    if step + 1 < len(changes):
-        changes[step + 1, lane] ^= flag
+def present(tape: Tape, run: Any, now: int) -> tuple[int, int, bool]:
+    """The stimulus at `now`, the time at which it may change, and whether a response matters."""
+    if now > run.last:
+        if run.trial + 1 == run.end_trial:
+            return OVER, LAST, False
+        _begin_trial(tape, run, now)
+    kind = tape.types[run.first_type + run.type]
+    if now < run.onset:
+        return kind.in_pause, run.onset, False
+    while run.segment < kind.last_segment and run.onset + tape.segments[run.segment].last <= now:
+        run.segment += 1
+    segment = tape.segments[run.segment]
+    stimulus, until = segment.stimulus, run.last
+    if run.segment < kind.last_segment:
+        until = min(until, run.onset + segment.last)
+    if now < run.food_first:
+        until = min(until, run.food_first)
+    elif now <= run.food_last:
+        stimulus, until = stimulus | FOOD, min(until, run.food_last + 1)
+    if now == run.last:
+        return stimulus | END, now + 1, False
+    return stimulus, until, segment.listens != 0 and run.closing == 0
+
+
+@inlined
+def _begin_trial(tape: Tape, run: Any, now: int) -> None:
+    run.trial += 1
+    run.type = tape.trials[TYPE, run.trial]
+    kind = tape.types[run.first_type + run.type]
+    run.segment, run.onset = kind.first_segment, now + tape.trials[PAUSE, run.trial]
+    run.last = run.onset + kind.steps - 1
+    run.food_first, run.food_last, run.paid, run.closing = -1, -1, EVERY_COPY, 0
+    run.responded[0] = run.responded[1] = 0
+    tape.trials[ONSET, run.trial], tape.trials[LENGTH, run.trial] = run.onset, kind.steps
+
+
+@inlined
+def as_met_by(tape: Tape, run: Any, lane: int, stimulus: int) -> int:
+    """What one of a run's copies gets of its stimulus."""
+    mask, response = np.int64(tape.masks[lane, run.type]), tape.responses[lane]
+    if run.paid == NO_COPY or (min(run.paid, response) >= 0 and run.paid != response):
+        mask &= ~FOOD
+    met = stimulus & (mask | OVER)
+    return int(met | (met & MARKER) << CUE_SHIFT if mask & RENAMES else met)
+
+
+@inlined
+def answer(tape: Tape, run: Any, now: int, lever: int) -> None:
+    """Give what follows from a response in the step before `now`."""
+    kind, step = tape.types[run.first_type + run.type], now - run.onset
+    before, run.responded[lever] = run.responded[lever], step
+    if now <= run.food_last:
+        return
+    for index in range(kind.first_rule, kind.stop_rule):
+        rule = tape.rules[index]
+        waited = step - max(before, rule.first - 1)
+        if rule.lever != lever or not rule.first <= step <= rule.last or waited < rule.wait:
+            continue
+        if rule.setup < 1 and draw(run) < (1 - rule.setup) ** waited:
+            continue
+        if rule.food:
+            run.food_first = now + rule.delay
+            run.food_last = run.food_first + rule.food - 1
+            run.paid = lever if run.levers > 1 else EVERY_COPY
+            tape.trials[REWARDS, run.trial] += 1
+            if not tape.trials[REWARDED_STEP, run.trial]:
+                tape.trials[REWARDED_STEP, run.trial] = step
+        run.last = max(now if rule.ends else run.last, run.food_last)
+        run.closing = tape.trials[ANSWERED, run.trial] = rule.ends
+        tape.trials[LENGTH, run.trial] = run.last - run.onset + 1
+        if rule.then >= 0 and run.trial + 1 < run.end_trial:
+            tape.trials[TYPE, run.trial + 1] = rule.then
+        return
+
+
+@inlined
+def draw(run: Any) -> float:
+    """The procedure's own uniform random number, by SplitMix64."""
+    run.seed += np.uint64(0x9E3779B97F4A7C15)
+    mixed = (run.seed ^ run.seed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return float((mixed ^ mixed >> np.uint64(31)) >> np.uint64(11)) * 2.0**-53
+
+
+def blank_stimuli(steps: int) -> Stimuli:
+    return aligned_zeros((steps, LANES), np.uint32)
+
+
+@borrowing_kernel
+def unroll(tape: Tape, start: int, stimuli: Stimuli) -> None:
+    """Write the stimuli from time `start`, for sessions that ignore responses.
+
+    Only the bits that change are written. One pass then carries them on, in all lanes at once.
+    """
+    for t in range(len(stimuli)):
+        store(stimuli, t, 0)
+    for run in tape.cursors:
+        t = 0
+        while t < len(stimuli):
+            stimulus, until, _ = present(tape, run, start + t)
+            for lane in range(run.first_lane, run.stop_lane):
+                met = as_met_by(tape, run, lane, stimulus)
+                stimuli[t, lane] ^= met
+                if until - start < len(stimuli):
+                    stimuli[until - start, lane] = met
+            t = until - start
+    held = filled(load(stimuli, 0), 0)
+    for t in range(len(stimuli)):
+        held ^= load(stimuli, t)
+        store(stimuli, t, held)
+
+
+@borrowing_kernel
+def record(tape: Tape, start: int, values: Floats, sums: Floats, last: bool) -> None:
+    """Add `values` (step, lane) to `sums` (lane, row, step). The `last` call moves on."""
+    for run in tape.cursors:
+        for trial in range(run.unrecorded, run.trial + 1):
+            row = tape.trials[ROW, trial]
+            if row == UNRECORDED:
+                continue
+            onset = tape.trials[ONSET, trial] - start
+            stop = min(tape.trials[LENGTH, trial], sums.shape[2], len(values) - onset)
+            for lane in range(run.first_lane, run.stop_lane):
+                if tape.masks[lane, tape.trials[TYPE, trial]] & SPEAKS:
+                    # Unsigned indices spare each access a test for a negative one.
+                    for step in range(max(0, -onset), stop):
+                        sums[lane, row, np.uint64(step)] += values[np.uint64(onset + step), lane]
+        if last:
+            run.unrecorded = run.trial

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from timingnets import simulate
 from timingnets.models.lens_net.discrimination import as_example_file
 from timingnets.models.lens_net.parameters import DiscriminationParameters
-from timingnets.procedures.discrimination import Trials, pulses
+from timingnets.procedures.discrimination.pulses import Trials, pulses
 from timingnets.ticks import Simulator, parse_examples
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from timingnets.models.reservoir.network import draw_network
-from timingnets.procedures.discrimination import draw_trials
+from timingnets.procedures.discrimination.pulses import draw_trials
 
 
 def trial_draws(run, phase, trial):

@@ -9,7 +9,7 @@ from tests.models.timing_net.transcription import CREDIT, peak_trials
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.plain import initial_weights
+from timingnets.models.timing_net.weights import initial_weights
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 ANY_NET = {

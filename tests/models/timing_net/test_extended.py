@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.plain import weight_draws, within
+from timingnets.models.timing_net.weights import weight_draws, within
 
 
 def transcription(p, run, is_probe):

@@ -11,8 +11,8 @@ from timingnets.core.runs import Run
 from timingnets.errors import InputError
 from timingnets.measures import curves
 from timingnets.measures import scalar_range as scalar
-from timingnets.models.timing_net.plain import initial_weights
-from timingnets.models.timing_net.variants import SCALINGS, VARIANTS
+from timingnets.models.timing_net.table import SCALINGS, VARIANTS
+from timingnets.models.timing_net.weights import initial_weights
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 ANY_NET = {

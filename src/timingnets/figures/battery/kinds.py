@@ -7,15 +7,14 @@ import pandas as pd
 from matplotlib.lines import Line2D
 
 from timingnets.battery.phenomena import PHENOMENA, TASKS
-from timingnets.battery.table import NAMING, Entrant, battery_table, entrants
+from timingnets.battery.table import Entrant, battery_table, entrants
 from timingnets.errors import InputError
 from timingnets.figures import style
 from timingnets.figures.battery.options import OfBatteries, OfTask
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
-from timingnets.figures.named_colours import EDGES, thing_of
+from timingnets.figures.named_colours import EDGES
 from timingnets.figures.panels import panels, shade
-from timingnets.figures.words import name_of
 
 _MARKS: dict[str, dict[str, Any]] = {
     "passes": {"label": "Passes", "marker": "o", "color": style.GREEN, "markersize": 7},
@@ -116,11 +115,4 @@ def _traces(model: Entrant, prefix: str) -> dict[str, np.ndarray]:
 
 
 def _name(model: Entrant) -> str:
-    if model.kind:
-        things = (thing_of(model.kind, axis) for axis in NAMING)
-        name = next((thing.name for thing in things if thing), model.kind)
-    elif model.model == "timing_net":
-        name = name_of("none", "scaling")
-    else:
-        name = name_of(model.model, "model")
-    return ", ".join([name[:1].upper() + name[1:], *model.details]).replace("_", " ")
+    return ", ".join([model.name, *model.details]).replace("_", " ")

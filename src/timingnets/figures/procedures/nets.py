@@ -31,9 +31,6 @@ _RUNGS = {
     "normalised_steps": "Log weights, normalised steps",
     "separate_signs": "Separate signs",
     "signs_and_steps": "Separate signs, normalised steps: the remedy",
-    "responsive": "No remedy, searched constants",
-    "searched_delays": "Adaptive delays, searched constants",
-    "searched_proportional": "Proportional learning, searched constants",
     "plain_gains": "The remedy with the leaky net's gains",
 }
 

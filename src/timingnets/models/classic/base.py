@@ -8,23 +8,21 @@ each trial's greatest strength:
 Neither term explains anything, and both are 0 by default. The ramp describes the rats' late rise.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from timingnets.core.runs import Run
 from timingnets.models.classic.shared import ClassicParameters
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import inlined, kernel
+from timingnets.numerics.compiled import borrowing_kernel, inlined
 from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, has_flag, load, store, where
 from timingnets.numerics.masks import lane_bits
+from timingnets.trials.kernels import Compiled, Records, Stimuli
 from timingnets.trials.session import END, FOOD, LEARNING, MARKER, START
-from timingnets.trials.tape import Stimuli
 
-Records: TypeAlias = NDArray[Any]  # one for each lane, with numbers that kernels reach by name
 _SLOWEST_CLOCK = 0.01  # a drawn speed is kept above this share of the mean
 MEAN_RATE = 0.1  # the learning constant of running means that have no parameter
 TEACHING = FOOD | MARKER | LEARNING
@@ -73,22 +71,22 @@ def teaching(stimulus: Lanes, before: Lanes, one: Lanes) -> Lanes:
     return where(has_flag(stimulus, LEARNING), where(has_flag(stimulus, MARKER), fed, 0.0), 0.0)
 
 
-class ClassicTimers:
-    """A subclass writes strengths in `respond`."""
+class ClassicTimers(Compiled):
+    """A subclass's step takes the descriptive terms after its own arrays, and calls `describe`."""
 
-    def __init__(self, runs: Sequence[Run[ClassicParameters]]) -> None:
-        self.terms = aligned_zeros((8, LANES))
+    def __init__(
+        self, runs: Sequence[Run[ClassicParameters]], step: Callable[..., None], *arrays: Any
+    ) -> None:
+        terms = aligned_zeros((8, LANES))
         for lane, run in enumerate(runs):
-            self.terms[: _RAMP + 1, lane] = run.parameters.baseline, run.parameters.ramp
-        self.described = bool(self.terms.any())
+            terms[: _RAMP + 1, lane] = run.parameters.baseline, run.parameters.ramp
+        super().__init__(step, *arrays, terms if terms.any() else terms[:0])
 
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        self.respond(stimuli, outputs)
-        if self.described:
-            _describe(self.terms, stimuli, outputs)
-
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        raise NotImplementedError
+    def watched(self, shape: tuple[int, ...]) -> Floats:
+        """Have the step write its units, to its own last array, which is empty until now."""
+        *others, _, terms = self.arrays
+        self.arrays = *others, (units := aligned_zeros(shape)), terms
+        return units
 
 
 def second_if_greater(first: float, second: float) -> float:
@@ -100,7 +98,13 @@ def in_proportion(first: float, second: float) -> float:
     return second / (first + second) if first + second else 0.5
 
 
-@kernel
+@inlined
+def describe(terms: Floats, stimuli: Stimuli, outputs: Floats) -> None:
+    if len(terms):
+        _describe(terms, stimuli, outputs)
+
+
+@borrowing_kernel
 def _describe(terms: Floats, stimuli: Stimuli, outputs: Floats) -> None:
     elapsed, greatest, fed = load(terms, _ELAPSED), load(terms, _GREATEST), load(terms, _FED)
     for t in range(len(stimuli)):

@@ -21,6 +21,7 @@ True
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -28,26 +29,31 @@ from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     ClassicTimers,
-    Records,
+    describe,
     faded,
     second_if_greater,
     settings_of,
     teaches,
     zeros_named,
 )
-from timingnets.models.classic.parameters import BetParameters
+from timingnets.models.classic.shared import (
+    SCALE_FREE,
+    PausingParameters,
+    Ranges,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
+from timingnets.parameters import Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.decorators import model
+from timingnets.trials.kernels import Records, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import LEARNING, MARKER, START
-from timingnets.trials.streams import Streams, borrowed, streams_of
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.streams import Streams, generator, streams_of
+from timingnets.trials.trial_models import model
 
 BET = Model(
     name="bet",
     summary="A Poisson chain of states, whose pace follows the rate of food",
+    label="BeT",
 )
 _REPORTS = Reports(
     learned={"pace": Variable("pace of the states", "1/step")},
@@ -56,19 +62,43 @@ _REPORTS = Reports(
 _LEAST_MEAN = 1e-6  # to take the logarithm of
 
 
+class BetParameters(PausingParameters):
+    default_search: ClassVar[Ranges] = {
+        "states_per_food": (8.0, 48.0),
+        "first_state": (5.0, 28.0),
+        "responding_states": (3.0, 28.0),
+    }
+
+    states_per_food: Real = parameter(
+        32.9, "1", "States passed in the mean time between foods; fitted", gt=0, le=10_000
+    )
+    first_state: Real = parameter(
+        17.6, "1", "The state in which responding starts; fitted", gt=0, le=10_000
+    )
+    responding_states: Real = parameter(
+        18.0, "1", "How many states it responds in; fitted", gt=0, le=10_000
+    )
+    learning_rate: Real = parameter(
+        0.02, "1", "Learning constant of the mean time between foods", gt=0, le=1
+    )
+
+    def built_in(self) -> dict[str, str]:
+        return super().built_in() | SCALE_FREE
+
+
 @model("bet", BetParameters, about=BET, reports=_REPORTS)
 class BetTimers(ClassicTimers):
     def __init__(self, runs: Sequence[Run[BetParameters]]) -> None:
-        super().__init__(runs)
         self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
         self.timers = zeros_named(
             runs, "reading", "pace", "start", "stop", "waited", "usual_wait", "foods", "before"
         )
         self.reached = [0] * len(runs)  # the state at the last choice
         self.means: dict[tuple[int, int], tuple[float, int]] = {}  # and how many foods made each
+        super().__init__(runs, _respond, self.settings, self.timers, self.streams)
 
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _respond(self.settings, self.timers, self.streams, stimuli, outputs)
+    def units(self) -> Floats:
+        return self.timers["reading"][None]
 
     def state(self, lane: int) -> State:
         timer = self.timers[lane]
@@ -92,12 +122,17 @@ class BetTimers(ClassicTimers):
         return [run.random("states at choices") for run in self.runs]
 
 
-@kernel
+@lane_kernel
 def _respond(
-    settings: Records, timers: Records, streams: Streams, stimuli: Stimuli, outputs: Floats
+    settings: Records,
+    timers: Records,
+    streams: Streams,
+    terms: Floats,
+    stimuli: Stimuli,
+    outputs: Floats,
 ) -> None:
     for lane in range(len(timers)):
-        p, timer, random = settings[lane], timers[lane], borrowed(streams[lane])
+        p, timer, random = settings[lane], timers[lane], generator(streams, lane)
         reading, pace, start, stop = timer.reading, timer.pace, timer.start, timer.stop
         waited, before, kept = int(timer.waited), int(timer.before), p.gap_retention
         for t in range(len(stimuli)):
@@ -120,3 +155,4 @@ def _respond(
             before = stimulus
         timer.reading, timer.pace, timer.start, timer.stop = reading, pace, start, stop
         timer.waited, timer.before = waited, before
+    describe(terms, stimuli, outputs)

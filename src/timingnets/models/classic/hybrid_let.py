@@ -21,6 +21,7 @@ True
 
 import math
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -28,45 +29,81 @@ from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     ClassicTimers,
-    Records,
     clock_speed,
+    describe,
     faded,
     in_proportion,
     settings_of,
     teaches,
     zeros_named,
 )
-from timingnets.models.classic.parameters import HybridLetParameters
+from timingnets.models.classic.shared import (
+    FOOD_ONSET,
+    PausingParameters,
+    Ranges,
+    step_length,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
+from timingnets.parameters import Count, Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.decorators import model
+from timingnets.trials.kernels import Records, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import END, LEARNING, MARKER, START
-from timingnets.trials.streams import Streams, borrowed, streams_of
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.streams import Streams, generator, streams_of
+from timingnets.trials.trial_models import model
 
 HYBRID_LET = Model(
     name="hybrid_let",
     summary="States at a pace drawn for each trial, each with a learned link to the response",
+    label="Hybrid LeT",
 )
 _REPORTS = Reports(activity={"clock_reading": Variable("clock's reading")})
 _UNFED_END = END | LEARNING
 
 
+class HybridLetParameters(PausingParameters):
+    default_search: ClassVar[Ranges] = {
+        "clock_spread": (0.08, 0.4),
+        "threshold": (0.05, 0.49),
+        "extinction_rate": (0.1, 4.0),
+    }
+
+    seconds_per_step: Real = step_length()
+    clock_rate: Real = parameter(1.0, "1/s", "Mean states a second", "cited", gt=0, le=1e6)
+    clock_spread: Real = parameter(
+        0.18, "1", "Coefficient of variation of that rate over trials; fitted", ge=0, le=1
+    )
+    threshold: Real = parameter(
+        0.435, "1", "The link's strength above which it responds; fitted", ge=0, le=1
+    )
+    learning_rate: Real = parameter(0.2, "1", "Learning constant with food", "cited", ge=0, le=1)
+    extinction_rate: Real = parameter(
+        0.164, "1", "Extinction that a trial's earlier states share; fitted", ge=0, le=100
+    )
+    initial_link: Real = parameter(0.12, "1", "Each link's first strength", "cited", ge=0, le=1)
+    states: Count = parameter(4000, "1", "The last state, which never ends", ge=2, le=1_000_000)
+
+    def unused(self) -> dict[str, str]:
+        return super().unused() | FOOD_ONSET
+
+    def built_in(self) -> dict[str, str]:
+        noise = dict.fromkeys(("scalar_spread", "weber_law"), "its noise scales with time")
+        return super().built_in() | noise
+
+
 @model("hybrid_let", HybridLetParameters, about=HYBRID_LET, reports=_REPORTS)
 class HybridLetTimers(ClassicTimers):
     def __init__(self, runs: Sequence[Run[HybridLetParameters]]) -> None:
-        super().__init__(runs)
         self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
         self.timers = zeros_named(runs, "reading", "pace", "fed", "before")
         self.links = np.empty((len(runs), max(run.parameters.states for run in runs) + 1))
         self.links[:] = self.settings["initial_link"][:, None]
         self.by_response: dict[tuple[int, int, int], float] = {}  # lane, state, response
         self.offered: dict[int, list[tuple[int, int, int]]] = {}
+        super().__init__(runs, _respond, self.settings, self.timers, self.links, self.streams)
 
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _respond(self.settings, self.timers, self.links, self.streams, stimuli, outputs)
+    def units(self) -> Floats:
+        return self.timers["reading"][None]
 
     def state(self, lane: int) -> State:
         return State({}, {"clock_reading": self.timers["reading"][lane]})
@@ -82,17 +119,18 @@ class HybridLetTimers(ClassicTimers):
             self.by_response[key] += self.runs[lane].parameters.learning_rate * miss
 
 
-@kernel
+@lane_kernel
 def _respond(
     settings: Records,
     timers: Records,
     links: Floats,
     streams: Streams,
+    terms: Floats,
     stimuli: Stimuli,
     outputs: Floats,
 ) -> None:
     for lane in range(len(timers)):
-        p, timer, random, own = settings[lane], timers[lane], borrowed(streams[lane]), links[lane]
+        p, timer, random, own = settings[lane], timers[lane], generator(streams, lane), links[lane]
         reading, pace, before = timer.reading, timer.pace, int(timer.before)
         kept, last, threshold = p.gap_retention, p.states, p.threshold
         for t in range(len(stimuli)):
@@ -116,3 +154,4 @@ def _respond(
                 outputs[t, lane] = 0.0
             before = stimulus
         timer.reading, timer.pace, timer.before = reading, pace, before
+    describe(terms, stimuli, outputs)

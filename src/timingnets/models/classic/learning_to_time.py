@@ -20,15 +20,19 @@ True
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
 from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
-from timingnets.models.classic.base import ClassicTimers, in_proportion, teaching
-from timingnets.models.classic.parameters import LetParameters
+from timingnets.models.classic.base import ClassicTimers, describe, in_proportion, teaching
+from timingnets.models.classic.shared import (
+    PausingParameters,
+    Ranges,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import inlined, kernel
+from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip, exp, expm1, flushed
 from timingnets.numerics.lanes import (
     LANES,
@@ -41,15 +45,17 @@ from timingnets.numerics.lanes import (
     where,
 )
 from timingnets.numerics.masks import lane_bits
+from timingnets.parameters import Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.decorators import model
+from timingnets.trials.kernels import Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 LET = Model(
     name="let",
     summary="A wave of activity over states, each with a learned link to the response",
+    label="LeT",
 )
 _REPORTS = Reports(
     learned={"pace": Variable("pace of the states", "1/step")},
@@ -61,12 +67,48 @@ _PER_FOOD, _EXTINCTION, _LEARNING_RATE, _CLOCK_LEARNING, _KEPT, _STATES = range(
 _FURTHEST = 320.0  # a reading at which every state is over, and whose exponential is in range
 
 
+class LetParameters(PausingParameters):
+    usual_response_scale: ClassVar[float] = 90.0
+    default_search: ClassVar[Ranges] = {
+        "states_per_food": (6.0, 36.0),
+        "extinction_ratio": (1.0, 20.0),
+    }
+
+    states_per_food: Real = parameter(
+        24.1, "1", "States passed in the mean time to food; fitted", gt=0, le=50
+    )
+    extinction_ratio: Real = parameter(
+        6.9, "1", "Extinction over learning, for each state passed; fitted", ge=0, le=100
+    )
+    learning_rate: Real = parameter(0.2, "1", "Learning constant of the links", ge=0, le=1)
+    initial_link: Real = parameter(0.1, "1", "Each link's first strength", ge=0, le=1)
+    clock_learning: Real = parameter(
+        0.1, "1", "Learning constant of the mean time to food", ge=0, le=1
+    )
+    initial_interval: Real = parameter(30.0, "steps", "That mean before any food", ge=1, le=1e9)
+
+    @property
+    def states(self) -> int:
+        return math.ceil(4 * self.states_per_food) + 25
+
+    @property
+    def unit_count(self) -> int:
+        return self.states
+
+    @property
+    def step_seconds(self) -> float:
+        return 1e-10 * (self.states + 20)
+
+    def built_in(self) -> dict[str, str]:
+        scaled = dict.fromkeys(("superposition", "weber_law"), "its pace scales with time")
+        return super().built_in() | scaled
+
+
 @model("let", LetParameters, about=LET, reports=_REPORTS)
 class LetTimers(ClassicTimers):
     """Timers with fewer states are padded with links that stay at 0."""
 
     def __init__(self, runs: Sequence[Run[LetParameters]]) -> None:
-        super().__init__(runs)
         self.parameters = [run.parameters for run in runs]
         self.links = aligned_zeros((max(p.states for p in self.parameters), LANES))
         self.timers = aligned_zeros((10, LANES))
@@ -87,9 +129,10 @@ class LetTimers(ClassicTimers):
         self.inverses = 1 / np.arange(1, len(self.links) + 1)
         self.by_response: dict[int, dict[int, Floats]] = defaultdict(dict)
         self.offered: dict[int, tuple[Floats, tuple[int, int]]] = {}  # with the states' activity
+        super().__init__(runs, _respond, self.timers, self.links, self.inverses, self.links[:0])
 
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _respond(self.timers, self.links, self.inverses, stimuli, outputs)
+    def units(self) -> Floats:
+        return self.watched(self.links.shape)
 
     def state(self, lane: int) -> State:
         timer = self.timers[:, lane]
@@ -113,9 +156,15 @@ class LetTimers(ClassicTimers):
             links += shares * (float((option == response) == fed) - links)
 
 
-@kernel
+@lane_kernel
 def _respond(
-    timers: Floats, links: Floats, inverses: Floats, stimuli: Stimuli, outputs: Floats
+    timers: Floats,
+    links: Floats,
+    inverses: Floats,
+    units: Floats,
+    terms: Floats,
+    stimuli: Stimuli,
+    outputs: Floats,
 ) -> None:
     reading, elapsed, fed = load(timers, _READING), load(timers, _ELAPSED), load(timers, _FED)
     pace, one = load(timers, _PER_FOOD) / load(timers, _USUAL_TIME), filled(reading, 1.0)
@@ -136,6 +185,11 @@ def _respond(
                 store(links, n, load(links, n) - loss * part)
                 active *= x * inverses[n]
         store(outputs, t, strength)
+        if len(units):
+            active = where(marker, _first_state(x), 0.0)
+            for n in range(len(units)):
+                store(units, n, active)
+                active *= x * inverses[n]
         taught = teaching(stimulus, fed, one)
         fed = where(has_flag(stimulus, FOOD), one, 0.0)
         if lane_bits(taught > 0.0):
@@ -151,6 +205,7 @@ def _respond(
     store(timers, _READING, reading)
     store(timers, _ELAPSED, elapsed)
     store(timers, _FED, fed)
+    describe(terms, stimuli, outputs)
 
 
 @inlined

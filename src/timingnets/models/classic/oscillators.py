@@ -19,6 +19,7 @@ True
 
 import math
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,25 +28,30 @@ from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     ClassicTimers,
-    Records,
     clock_speed,
+    describe,
     faded,
     second_if_greater,
     settings_of,
     teaching,
     zeros_named,
 )
-from timingnets.models.classic.parameters import OscillatorParameters
+from timingnets.models.classic.shared import (
+    NO_EXTINCTION,
+    PausingParameters,
+    Ranges,
+    step_length,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, has_flag, load, store, where
 from timingnets.numerics.masks import lane_bits
+from timingnets.parameters import Count, Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.decorators import model
+from timingnets.trials.kernels import BLOCK_STEPS, Records, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, MARKER, START
-from timingnets.trials.streams import Streams, borrowed, streams_of
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.streams import Streams, generator, streams_of
+from timingnets.trials.trial_models import model
 
 OSCILLATORS = Model(
     name="oscillators",
@@ -58,27 +64,74 @@ _PERIODS, _LEARNING_RATE, _FED = range(3)
 Counts = NDArray[np.uint32]
 
 
+class OscillatorParameters(PausingParameters):
+    usual_response_scale: ClassVar[float] = 0.7
+    default_search: ClassVar[Ranges] = {
+        "clock_spread": (0.05, 0.45),
+        "threshold": (0.1, 0.8),
+        "threshold_spread": (0.0, 0.7),
+    }
+
+    seconds_per_step: Real = step_length()
+    periods: Count = parameter(13, "1", "How many oscillators there are", ge=2, le=30)
+    shortest_period: Real = parameter(
+        0.2, "s", "Each period is twice the one before; recalled", ge=1e-6, le=1e6
+    )
+    clock_spread: Real = parameter(
+        0.22, "1", "Coefficient of variation of their shared speed; fitted", ge=0, le=1
+    )
+    threshold: Real = parameter(
+        0.455, "1", "Mean similarity above which it responds; fitted", ge=0, le=1
+    )
+    threshold_spread: Real = parameter(
+        0.15, "1", "Coefficient of variation of the threshold; fitted", ge=0, le=1
+    )
+    learning_rate: Real = parameter(
+        0.01, "1", "Learning constant of the memory; recalled", ge=0, le=1
+    )
+
+    @property
+    def unit_count(self) -> int:
+        return self.periods
+
+    @property
+    def step_seconds(self) -> float:
+        return 4e-9 + 4e-11 * self.periods**2
+
+    def unused(self) -> dict[str, str]:
+        return super().unused() | NO_EXTINCTION
+
+
+"""The parameters of the diffusion timer. `cited` values are within those of Luzardo's code."""
+
+
 @model("oscillators", OscillatorParameters, about=OSCILLATORS, reports=_REPORTS)
 class OscillatorTimers(ClassicTimers):
     """Timers with fewer oscillators are padded with some whose s is 0."""
 
     def __init__(self, runs: Sequence[Run[OscillatorParameters]]) -> None:
-        super().__init__(runs)
         self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
         self.clocks = zeros_named(runs, "reading", "pace", "threshold", "count")
         size = max(run.parameters.periods for run in runs)
         self.memory, self.signs = aligned_zeros((size, size, LANES)), aligned_zeros((size, LANES))
         self.rows = aligned_zeros((3, LANES))
-        self.counts: Counts = np.zeros((0, LANES), np.uint32)
+        counts: Counts = np.zeros((BLOCK_STEPS, LANES), np.uint32)
         self.rows[:_FED, : len(runs)] = self.settings["periods"], self.settings["learning_rate"]
         self.by_response: dict[tuple[int, int], Floats] = {}
+        super().__init__(
+            runs,
+            _respond,
+            self.settings,
+            self.clocks,
+            self.streams,
+            self.rows,
+            self.memory,
+            self.signs,
+            counts,
+        )
 
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        if len(self.counts) < len(stimuli):
-            self.counts = np.zeros(outputs.shape, np.uint32)
-        # Each step's threshold waits in `outputs`, until its response replaces it.
-        _read_clocks(self.settings, self.clocks, self.streams, stimuli, self.counts, outputs)
-        _compare(self.rows, self.memory, self.signs, stimuli, self.counts, outputs)
+    def units(self) -> Floats:
+        return self.signs
 
     def state(self, lane: int) -> State:
         return State({}, {"clock_reading": self.clocks["reading"][lane]})
@@ -103,7 +156,26 @@ class OscillatorTimers(ClassicTimers):
         return np.array([1.0 - 2 * (count >> i & 1) for i in range(periods)])
 
 
-@kernel
+@lane_kernel
+def _respond(
+    settings: Records,
+    clocks: Records,
+    streams: Streams,
+    rows: Floats,
+    memory: Floats,
+    signs: Floats,
+    counts: Counts,
+    terms: Floats,
+    stimuli: Stimuli,
+    outputs: Floats,
+) -> None:
+    # Each step's threshold waits in `outputs`, until its response replaces it.
+    _read_clocks(settings, clocks, streams, stimuli, counts, outputs)
+    _compare(rows, memory, signs, stimuli, counts, outputs)
+    describe(terms, stimuli, outputs)
+
+
+@lane_kernel
 def _read_clocks(
     settings: Records,
     clocks: Records,
@@ -113,7 +185,7 @@ def _read_clocks(
     thresholds: Floats,
 ) -> None:
     for lane in range(len(clocks)):
-        p, clock, random = settings[lane], clocks[lane], borrowed(streams[lane])
+        p, clock, random = settings[lane], clocks[lane], generator(streams, lane)
         reading, pace, threshold = clock.reading, clock.pace, clock.threshold
         count = int(clock["count"])
         for t in range(len(stimuli)):
@@ -130,7 +202,7 @@ def _read_clocks(
         clock.reading, clock.pace, clock.threshold, clock["count"] = reading, pace, threshold, count
 
 
-@kernel
+@lane_kernel
 def _compare(
     rows: Floats, memory: Floats, signs: Floats, stimuli: Stimuli, counts: Counts, outputs: Floats
 ) -> None:
@@ -141,7 +213,8 @@ def _compare(
         if lane_bits(has_flag(stimulus, MARKER)):
             for i in range(size):
                 sign = where(has_flag(load(counts, t), 1 << i), -one, one)
-                store(signs, i, where(load(rows, _PERIODS) > i, sign, 0.0))
+                sign = where(load(rows, _PERIODS) > i, sign, 0.0)
+                store(signs, i, where(has_flag(stimulus, MARKER), sign, load(signs, i)))
             match = power = zero
             for i in range(size):
                 recalled = zero

@@ -19,6 +19,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -26,43 +27,82 @@ from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     ClassicTimers,
-    Records,
     clock_speed,
+    describe,
     faded,
     second_if_greater,
     settings_of,
     teaches,
     zeros_named,
 )
-from timingnets.models.classic.parameters import SetParameters
+from timingnets.models.classic.shared import (
+    FOOD_ONSET,
+    NO_EXTINCTION,
+    SCALE_FREE,
+    PausingParameters,
+    Ranges,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
+from timingnets.parameters import Count, Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.decorators import model
+from timingnets.trials.kernels import Records, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import MARKER, START
-from timingnets.trials.streams import Streams, borrowed, streams_of
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.streams import Streams, generator, streams_of
+from timingnets.trials.trial_models import model
 
 SET = Model(
     name="set",
     summary="A pacemaker, a memory of counts at food, and a comparison by ratio",
+    label="SET",
 )
 _REPORTS = Reports(activity={"clock_reading": Variable("clock's reading")})
 _LEAST_COUNT = 1e-6  # to take the logarithm of
 
 
+class SetParameters(PausingParameters):
+    default_search: ClassVar[Ranges] = {
+        "memory_bias": (0.9, 1.4),
+        "memory_spread": (0.0, 0.35),
+        "threshold": (0.15, 0.6),
+        "threshold_spread": (0.0, 0.7),
+    }
+
+    clock_spread: Real = parameter(
+        0.05, "1", "Coefficient of variation of the clock's rate over trials", ge=0, le=1
+    )
+    memory_bias: Real = parameter(
+        1.07, "1", "Mean factor on a count as it is stored; fitted", gt=0, le=100
+    )
+    memory_spread: Real = parameter(
+        0.09, "1", "Coefficient of variation of that factor; fitted", ge=0, le=1
+    )
+    memory_size: Count = parameter(100, "1", "How many counts are kept", ge=1, le=100_000)
+    threshold: Real = parameter(
+        0.35, "1", "Mean relative mismatch within which it responds; fitted", gt=0, le=100
+    )
+    threshold_spread: Real = parameter(
+        0.41, "1", "Coefficient of variation of each threshold; fitted", ge=0, le=1
+    )
+
+    def unused(self) -> dict[str, str]:
+        return super().unused() | FOOD_ONSET | NO_EXTINCTION
+
+    def built_in(self) -> dict[str, str]:
+        return super().built_in() | SCALE_FREE | {"bisection": "it compares ratios"}
+
+
 @model("set", SetParameters, about=SET, reports=_REPORTS)
 class SetTimers(ClassicTimers):
     def __init__(self, runs: Sequence[Run[SetParameters]]) -> None:
-        super().__init__(runs)
         self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
         self.timers = zeros_named(runs, "reading", "speed", "start", "stop", "stored", "before")
         self.memory = np.zeros((len(runs), max(run.parameters.memory_size for run in runs)))
         self.by_response: dict[tuple[int, int], list[float]] = defaultdict(list)
+        super().__init__(runs, _respond, self.settings, self.timers, self.memory, self.streams)
 
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _respond(self.settings, self.timers, self.memory, self.streams, stimuli, outputs)
+    def units(self) -> Floats:
+        return self.timers["reading"][None]
 
     def state(self, lane: int) -> State:
         return State({}, {"clock_reading": self.timers["reading"][lane]})
@@ -87,17 +127,18 @@ class SetTimers(ClassicTimers):
         return [run.random("memories of choices") for run in self.runs]
 
 
-@kernel
+@lane_kernel
 def _respond(
     settings: Records,
     timers: Records,
     memory: Floats,
     streams: Streams,
+    terms: Floats,
     stimuli: Stimuli,
     outputs: Floats,
 ) -> None:
     for lane in range(len(timers)):
-        p, timer, random = settings[lane], timers[lane], borrowed(streams[lane])
+        p, timer, random = settings[lane], timers[lane], generator(streams, lane)
         count, speed, start, stop = timer.reading, timer.speed, timer.start, timer.stop
         before, kept = int(timer.before), p.gap_retention
         for t in range(len(stimuli)):
@@ -122,3 +163,4 @@ def _respond(
             before = stimulus
         timer.reading, timer.speed, timer.start, timer.stop = count, speed, start, stop
         timer.before = before
+    describe(terms, stimuli, outputs)

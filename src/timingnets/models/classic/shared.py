@@ -1,4 +1,9 @@
-"""The parameters that the classic timers and the diffusion timer have in common."""
+"""The parameters that the classic timers have in common.
+
+The papers' full texts were not at hand, so no value is marked `published`. A `cited` value was read
+in public code. "Recalled" marks one that we remember from the paper and could not check, and
+"fitted" one that config/full.yaml fits to the rats of Buriticá and Alcalá (2019).
+"""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -10,9 +15,17 @@ Ranges = Mapping[str, tuple[float, float]]
 SCALE_FREE = dict.fromkeys(
     ("superposition", "scalar_spread", "weber_law"), "its clock and its noise scale with time"
 )
+FOOD_ONSET = {"food_duration": "the timer learns from food only as it begins"}
+NO_EXTINCTION = {"learn_in_probes": "the timer learns nothing without food"}
+
+
+def step_length() -> Real:
+    length: Real = parameter(1.0, "s", "The length of a step", ge=1e-6, le=1e6)
+    return length
 
 
 class ClassicParameters(ModelParameters):
+    usual_response_scale: ClassVar[float] = 0.55
     offers: ClassVar[Offers] = Offers(choice="own")
     procedure_defaults: ClassVar[Mapping[str, Any]] = {"food_duration": 1}
 

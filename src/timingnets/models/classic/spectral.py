@@ -18,6 +18,7 @@ True
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 
@@ -26,44 +27,96 @@ from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     MEAN_RATE,
     ClassicTimers,
-    Records,
+    describe,
     settings_of,
     zeros_named,
 )
-from timingnets.models.classic.parameters import SpectralParameters
+from timingnets.models.classic.shared import (
+    ClassicParameters,
+    Ranges,
+    step_length,
+)
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.numerics.compiled import kernel
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, load, store, where
-from timingnets.trials.declarations import Reports
-from timingnets.trials.decorators import model
+from timingnets.parameters import Real, parameter
+from timingnets.trials.declarations import Offers, Reports
+from timingnets.trials.kernels import Records, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import END, FOOD, LEARNING, MARKER, START
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 SPECTRAL = Model(
     name="spectral",
     summary="A spectrum of cells that peak at fixed times, with learned weights",
+    label="Spectral timing",
 )
 _REPORTS = Reports(activity={"clock_reading": Variable("clock's reading")})
 _CELLS, _LAST_MS, _FOOD_SIZE, _HALF_SIGNAL = 80, 2000, 10.0, 0.8
 _GROUPS = _CELLS // LANES  # here the lanes hold one timer's cells
 
 
+class SpectralParameters(ClassicParameters):
+    usual_response_scale: ClassVar[float] = 53.0
+    offers: ClassVar[Offers] = Offers()
+    default_search: ClassVar[Ranges] = {
+        "clock_rate": (0.5, 4.0),
+        "depletion": (0.1, 4.0),
+        "threshold": (0.0, 0.8),
+    }
+
+    seconds_per_step: Real = step_length()
+    clock_rate: Real = parameter(
+        3.3, "ms/s", "The model's milliseconds in a second; fitted", gt=0, le=1e6
+    )
+    fastest_rate: Real = parameter(
+        0.2, "1/ms", "Cell i's rate is this over i; recalled", gt=0, le=100
+    )
+    depletion: Real = parameter(
+        2.87, "1/ms", "How fast a signal uses its transmitter; fitted", ge=0, le=1000
+    )
+    recovery: Real = parameter(
+        1e-4, "1/ms", "How fast the transmitter recovers; recalled", gt=0, le=1000
+    )
+    learning_rate: Real = parameter(
+        0.01, "1/ms", "Learning constant of the weights; recalled", ge=0, le=1000
+    )
+    threshold: Real = parameter(
+        0.16, "1", "Share of the usual greatest sum that gives no response; fitted", ge=0, lt=1
+    )
+
+    @property
+    def unit_count(self) -> int:
+        return _CELLS
+
+    @property
+    def step_seconds(self) -> float:
+        return 1e-8
+
+
 @model("spectral", SpectralParameters, about=SPECTRAL, reports=_REPORTS)
 class SpectralTimers(ClassicTimers):
     def __init__(self, runs: Sequence[Run[SpectralParameters]]) -> None:
-        super().__init__(runs)
         self.settings = settings_of(runs)
         self.timers = zeros_named(runs, "reading", "greatest", "usual_greatest")
         self.weights = aligned_zeros((len(runs), _GROUPS, LANES))
         wanted = self.settings[["fastest_rate", "depletion", "recovery"]].tolist()
         distinct = tuple(dict.fromkeys(wanted))
         self.signals, self.tables = _signals(distinct), np.array(list(map(distinct.index, wanted)))
-
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _respond(
-            self.settings, self.timers, self.weights, self.signals, self.tables, stimuli, outputs
+        super().__init__(
+            runs,
+            _respond,
+            self.settings,
+            self.timers,
+            self.weights,
+            self.signals,
+            self.tables,
+            aligned_zeros((1, LANES)),
+            np.zeros((0, LANES)),
         )
+
+    def units(self) -> Floats:
+        return self.watched((_CELLS, LANES))
 
     def state(self, lane: int) -> State:
         return State({}, {"clock_reading": self.timers["reading"][lane]})
@@ -89,17 +142,19 @@ def _tabulate(table: Floats, fastest_rate: float, depletion: float, recovery: fl
             table[ms, cell], before = f * y, f
 
 
-@kernel
+@lane_kernel
 def _respond(
     settings: Records,
     timers: Records,
     weights: Floats,
     signals: Floats,
     tables: Integers,
+    sums: Floats,
+    units: Floats,
+    terms: Floats,
     stimuli: Stimuli,
     outputs: Floats,
 ) -> None:
-    sums = np.zeros((1, LANES))
     for lane in range(len(timers)):
         p, timer, table = settings[lane], timers[lane], tables[lane]
         reading, greatest, ms = timer.reading, timer.greatest, p.clock_rate * p.seconds_per_step
@@ -108,9 +163,11 @@ def _respond(
             if stimulus & START:
                 reading = greatest = 0.0
             reading += ms
-            outputs[t, lane] = 0.0
+            outputs[t, lane], row = 0.0, int(min(reading + 0.5, _LAST_MS))
+            for cell in range(len(units)):
+                units[cell, lane] = signals[table, row, cell // LANES, cell % LANES]
             if stimulus & MARKER:
-                row, parts = int(min(reading + 0.5, _LAST_MS)), filled(load(sums, 0), 0.0)
+                parts = filled(load(sums, 0), 0.0)
                 goal = _FOOD_SIZE if stimulus & FOOD else 0.0
                 rate = p.learning_rate * ms if stimulus & LEARNING else 0.0
                 for group in range(_GROUPS):
@@ -127,3 +184,4 @@ def _respond(
             if stimulus & END and stimulus & LEARNING:
                 timer.usual_greatest += MEAN_RATE * (greatest - timer.usual_greatest)
         timer.reading, timer.greatest = reading, greatest
+    describe(terms, stimuli, outputs)

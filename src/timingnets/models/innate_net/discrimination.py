@@ -13,7 +13,7 @@ from timingnets.models.innate_net.plasticity import PlasticNetwork
 from timingnets.models.recurrent.dynamics import Network
 from timingnets.models.reservoir.discrimination import discriminate
 from timingnets.models.reservoir.network import draw_network
-from timingnets.procedures.discrimination import pulses
+from timingnets.procedures.discrimination.pulses import pulses
 
 _UPDATE_EVERY = 2
 

@@ -17,8 +17,13 @@ from timingnets.core.runs import Result, Run
 from timingnets.models.lens_net.file_runs import joined, trained
 from timingnets.models.lens_net.model import DISCRIMINATION
 from timingnets.models.lens_net.parameters import DiscriminationParameters
-from timingnets.procedures.discrimination import Trials, draw_trials, pulses, window_starts_ms
-from timingnets.procedures.discrimination_parameters import LONGEST_MS
+from timingnets.procedures.discrimination.parameters import LONGEST_MS
+from timingnets.procedures.discrimination.pulses import (
+    Trials,
+    draw_trials,
+    pulses,
+    window_starts_ms,
+)
 from timingnets.ticks.layout import Array
 from timingnets.ticks.reader import parse_examples
 from timingnets.ticks.simulator import Simulator

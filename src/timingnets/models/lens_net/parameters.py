@@ -17,7 +17,7 @@ from timingnets.parameters import (
     parameter,
     redeclared,
 )
-from timingnets.procedures.discrimination_parameters import TaskParameters
+from timingnets.procedures.discrimination.parameters import TaskParameters
 from timingnets.ticks.clock import Positive, Ticks
 from timingnets.ticks.examples import ExampleSet, Times
 from timingnets.ticks.groups import Group, Integration, NotNegative, Share

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from timingnets.parameters import Count, KeyedError, Real, Settings, parameter
-from timingnets.procedures.discrimination_parameters import LONGEST_MS, TaskParameters
+from timingnets.procedures.discrimination.parameters import LONGEST_MS, TaskParameters
 
 _STEPS_PER_TIME_CONSTANT = 5  # at least; Euler's decay is then within 12% of the true rate
 _MAX_STEPS = 1_000_000

@@ -17,7 +17,7 @@ from timingnets.models.reservoir.network import start_trials
 from timingnets.models.reservoir.parameters import DiscriminationParameters
 from timingnets.numerics.arrays import Floats, Integers, Reals, Singles
 from timingnets.numerics.lanes import LANES_32
-from timingnets.procedures.discrimination import (
+from timingnets.procedures.discrimination.pulses import (
     Phase,
     Trials,
     draw_trials,

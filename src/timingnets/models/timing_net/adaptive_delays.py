@@ -14,14 +14,16 @@ A net that starts each trial from rest has had no input before then.
 True
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net import readings
-from timingnets.models.timing_net.plain import (
+from timingnets.models.timing_net.leaky import (
     BACKGROUND,
     V_LEARNS,
     W_LEARNS,
@@ -30,34 +32,75 @@ from timingnets.models.timing_net.plain import (
     V,
     Y,
 )
-from timingnets.models.timing_net.remedy_parameters import AdaptiveDelayParameters
-from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import inlined, kernel
+from timingnets.models.timing_net.parameters import (
+    CRITICAL_DEFAULTS,
+    LEAKY_DEFAULTS,
+    REPORTS,
+    SECONDS_PER_REMEDY_NODE,
+    RemedyParameters,
+)
+from timingnets.numerics.arrays import Floats, Integers
+from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, load, store, where
+from timingnets.parameters import Count, Real, parameter
+from timingnets.trials.kernels import Stimuli, lane_kernel
 from timingnets.trials.session import MARKER
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 # What each node holds beside its activation and weights, and what each net does.
 _DELAY, _SLOPE, _LATE_MARKER, _M_MARKER, _M_BACKGROUND = range(5)
 _LEARNING, _LONGEST, _AGE = range(3)  # its age counts the steps since it was at rest
 
 
+class AdaptiveDelayParameters(RemedyParameters):
+    by_nodes: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "critical": CRITICAL_DEFAULTS,
+        "leaky": LEAKY_DEFAULTS | {"delay_learning": 30_000.0},
+    }
+
+    delay_learning: Real = parameter(
+        3000.0, "steps^2", "For adaptive_delays: the learning constant of the delays", ge=0
+    )
+    longest_delay: Count = parameter(
+        10_000, "steps", "For adaptive_delays: the limit of a delay", ge=1, le=1_000_000
+    )
+
+    @property
+    def step_seconds(self) -> float:
+        return 3 * SECONDS_PER_REMEDY_NODE * (self.hidden_size + 4)
+
+    def unused(self) -> dict[str, str]:
+        unused = super().unused()
+        if not self.delay_learning:
+            return unused | {"longest_delay": "delay_learning is 0"}
+        for name in ("food_rate", "extinction_rate"):  # the delays learn by them too
+            unused.pop(name, None)
+        if self.extinction_rate:
+            unused.pop("learn_in_probes", None)
+        return unused
+
+
+_ABOUT = Model(
+    "timing_net_adaptive_delays",
+    "Hopson's net, with a learned delay before each node",
+    label="Adaptive delays",
+)
+
+
+@model(_ABOUT.name, AdaptiveDelayParameters, about=_ABOUT, reports=REPORTS)
 class DelayNets(readings.EitherNets):
     def __init__(self, runs: Sequence[Run[AdaptiveDelayParameters]]) -> None:
         super().__init__(runs)
         self.lines = aligned_zeros((len(self.nodes), 5, LANES))
-        self.nets, self.now = aligned_zeros((3, LANES)), 0
+        self.nets = aligned_zeros((3, LANES))
         for lane, run in enumerate(runs):
             self.nets[:_AGE, lane] = run.parameters.delay_learning, run.parameters.longest_delay
         # The marker's past, as a ring whose length is a power of two.
         length = 1 << (int(self.nets[_LONGEST].max()) + 1).bit_length()
         self.past = np.zeros((LANES, length), np.uint8)
-
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
         arrays = self.nodes, self.lines, self.traces, self.settings, self.nets, self.past
-        _advance(self.critical, *arrays, self.now, stimuli, outputs)
-        self.now += len(stimuli)
+        self.step, self.arrays = _advance, (self.critical, *arrays, np.zeros(1, np.int64))
 
 
 @inlined
@@ -74,7 +117,7 @@ def _look_back(lines: Floats, nets: Floats, past: NDArray[np.uint8], now: int) -
             lines[j, _LATE_MARKER, lane] = later + (delay - whole) * (float(earlier) - later)
 
 
-@kernel
+@lane_kernel
 def _advance(
     critical: bool,
     nodes: Floats,
@@ -83,11 +126,12 @@ def _advance(
     settings: Floats,
     nets: Floats,
     past: NDArray[np.uint8],
-    now: int,
+    clock: Integers,
     stimuli: Stimuli,
     outputs: Floats,
 ) -> None:
-    y = load(traces, Y)
+    y, now = load(traces, Y), clock[0]
+    clock[0] += len(stimuli)
     for t in range(len(stimuli)):
         stimulus = load(stimuli, t)
         carried, drive = readings.carried_over(settings, stimulus), filled(y, 0.0)

@@ -18,15 +18,22 @@ pauses, and its loop gain is 1 while the marker is off.
 True
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.parameters import ChapterParameters
-from timingnets.models.timing_net.plain import initial_weights
+from timingnets.models.timing_net.parameters import (
+    CRITICAL_DEFAULTS,
+    REPORTS,
+    CriticalNodeParameters,
+    Ranges,
+)
+from timingnets.models.timing_net.weights import initial_weights
 from timingnets.numerics.arrays import Floats, Singles
-from timingnets.numerics.compiled import inlined, kernel
+from timingnets.numerics.compiled import inlined
 from timingnets.numerics.lanes import (
     LANES,
     Lanes,
@@ -39,9 +46,10 @@ from timingnets.numerics.lanes import (
 )
 from timingnets.numerics.masks import lane_bits
 from timingnets.numerics.narrow import load_narrow, narrow_tanh, store_narrow, widened
+from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 # What each hidden node holds, and each net. A node's two weights nearly cancel, so float32 holds
 # their sum, which is its input with the marker on, and its input with the marker off.
@@ -53,12 +61,32 @@ _VANISHED = 1e-30  # a summed weight under this is set to 0 when a trial starts
 CREDIT_TERMS = {"slope": (-1, 0, 1), "tent": (-1, 1, 0), "signed": (1, 0, 0)}
 
 
-class CriticalNets:
+class CriticalParameters(CriticalNodeParameters):
+    usual_response_scale: ClassVar[float] = 2.7
+    procedure_defaults: ClassVar[Mapping[str, Any]] = {
+        "food_duration": CRITICAL_DEFAULTS["food_duration"]
+    }
+    default_search: ClassVar[Ranges] = {
+        "loop_gain": (1.08, 1.2),
+        "extinction_rate": (0.001, 0.1),
+        "food_rate": (0.01, 1.0),
+    }
+
+
+_ABOUT = Model(
+    "timing_net_critical",
+    "Hopson's net, with near-critical nodes",
+    label="Timing net, critical nodes",
+)
+
+
+@model(_ABOUT.name, CriticalParameters, about=_ABOUT, reports=REPORTS)
+class CriticalNets(Compiled):
     """Smaller nets are padded with nodes whose weights are zero, and so stay silent."""
 
     def __init__(
         self,
-        runs: Sequence[Run[ChapterParameters]],
+        runs: Sequence[Run[CriticalNodeParameters]],
         weights: Sequence[tuple[Floats, Floats]] | None = None,
     ) -> None:
         self.parameters = [run.parameters for run in runs]
@@ -71,9 +99,10 @@ class CriticalNets:
             own[:, _ON], own[:, _OFF], own[:, _V] = w[0] + off, off, v
         with np.errstate(over="ignore"):  # such a run is marked as diverged
             self.nets[_DECAY:, : len(runs)] = np.transpose([_settings(p) for p in self.parameters])
+        super().__init__(_advance, self.nodes, self.nets)
 
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _advance(self.nodes, self.nets, stimuli, outputs)
+    def units(self) -> Singles:
+        return self.nodes[:, _H]
 
     def state(self, lane: int) -> State:
         p = self.parameters[lane]
@@ -88,7 +117,7 @@ class CriticalNets:
         )
 
 
-def _settings(p: ChapterParameters) -> tuple[float, ...]:
+def _settings(p: CriticalNodeParameters) -> tuple[float, ...]:
     return (
         p.decay,
         p.loop_gain,
@@ -138,7 +167,7 @@ def _flush(nodes: Singles, least: Lanes) -> None:
         store_narrow(nodes, (j, _ON), where(abs(on) < least, 0.0, on))
 
 
-@kernel
+@lane_kernel
 def _advance(nodes: Singles, nets: Singles, stimuli: Stimuli, outputs: Floats) -> None:
     """A step's weight changes are made as the next begins, when the node is visited anyway."""
     y, background = load_narrow(nets, _Y), load_narrow(nets, _BACKGROUND)

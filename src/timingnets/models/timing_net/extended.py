@@ -39,17 +39,26 @@ True
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from pydantic import model_validator
 
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.extended_parameters import ExtendedParameters
-from timingnets.models.timing_net.learned_rates import TRACE_FLOOR, levels_of, moved_rate
-from timingnets.models.timing_net.plain import weight_draws, within
+from timingnets.models.timing_net.learned_rates import LearnedRateParameters, levels_of, moved_rate
+from timingnets.models.timing_net.parameters import (
+    FADING_IN_GAPS,
+    FAST_LEARNER,
+    REPORTS,
+    NetParameters,
+    Ranges,
+)
+from timingnets.models.timing_net.weights import weight_draws, within
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import inlined, kernel
-from timingnets.numerics.functions import clip, exp, expm1, flushed
+from timingnets.numerics.compiled import inlined
+from timingnets.numerics.functions import TRACE_FLOOR, clip, exp, expm1, flushed
 from timingnets.numerics.lanes import (
     LANES,
     Lanes,
@@ -61,10 +70,13 @@ from timingnets.numerics.lanes import (
     where,
 )
 from timingnets.numerics.masks import lane_bits
-from timingnets.trials.recording import State
-from timingnets.trials.session import END, FOOD, LEARNING, MARKER, START
-from timingnets.trials.streams import draw_normals, streams_of
-from timingnets.trials.tape import Stimuli
+from timingnets.parameters import Count, Real, parameter, redeclared
+from timingnets.trials.engine import run_sessions
+from timingnets.trials.kernels import BLOCK_STEPS, Compiled, Stimuli, lane_kernel
+from timingnets.trials.recording import Recording, State
+from timingnets.trials.session import END, FOOD, LEARNING, MARKER, START, Session
+from timingnets.trials.streams import Streams, draw_normals, streams_of
+from timingnets.trials.trial_models import model
 
 # What each node, each bank and each net holds. Node 0 is the output, and bank 0 is the end's.
 _U, _H, _G, _V, _SHARE, _RATE, _LEVEL, _RATE_STEP = range(8)
@@ -86,20 +98,103 @@ _SURPRISE = 5.0
 _USE_RATE = 0.05  # of the running share of foods that a bank has taken
 
 
-class ExtendedNets:
+class ExtendedParameters(NetParameters):
+    usual_response_scale: ClassVar[float] = 2.2
+    procedure_defaults: ClassVar[Mapping[str, Any]] = FAST_LEARNER
+    default_search: ClassVar[Ranges] = {
+        "end_reward": (0.2, 0.9),
+        "eligibility": (0.0, 0.35),
+        "response_threshold": (0.05, 0.3),
+    }
+
+    hidden_gain: Real = redeclared(NetParameters, "hidden_gain", 5.0)
+    output_gain: Real = redeclared(NetParameters, "output_gain", 0.2)
+    extinction_rate: Real = redeclared(NetParameters, "extinction_rate", 1.0)
+    food_rate: Real = redeclared(NetParameters, "food_rate", 0.19)
+    rate_learning: Real = redeclared(LearnedRateParameters, "rate_learning", 0.2)
+    output_speed: Real = redeclared(LearnedRateParameters, "output_speed", 3.6)
+    rate_noise: Real = parameter(
+        0.265, "1", "For extended: the s.d. of a trial's log factor on all rates", ge=0, le=2
+    )
+    eligibility: Real = parameter(
+        0.15, "intervals", "For extended: how far back a reward credits the nodes", ge=0, le=100
+    )
+    response_gain: Real = parameter(
+        5.6, "1", "For extended: the gain on the banks' summed output", gt=0, le=1000
+    )
+    response_threshold: Real = parameter(
+        0.16, "1", "For extended: the summed output below which it does not respond", ge=0, le=1
+    )
+    threshold_noise: Real = parameter(
+        0.1, "1", "For extended: the s.d. of that threshold over trials", ge=0, le=5
+    )
+    late_discount: Real = parameter(
+        1.0, "1", "For extended: how fast a reward loses worth once it is overdue", ge=0, le=100
+    )
+    clears: bool = parameter(True, "1", "For extended: whether a trial's end clears the traces")
+    end_reward: Real = parameter(
+        0.5, "1", "For extended: the worth of an end without food, as a share of food's", ge=0
+    )
+    end_bank: bool = parameter(
+        True, "1", "For extended: whether a bank of its own learns when trials end without food"
+    )
+    chance_learning: Real = parameter(
+        0.05, "1", "For extended: the learning constant of the chance of food", ge=0, le=1
+    )
+    food_banks: Count = parameter(
+        2, "1", "For extended: how many times of food it can learn", ge=1, le=8
+    )
+    bank_reach: Real = parameter(
+        2.5, "1", "For extended: the greatest ratio of times that one bank takes as its own", gt=1
+    )
+
+    @model_validator(mode="after")
+    def _has_rates(self) -> Self:
+        self._check_logarithm_of_decay()
+        return self
+
+    @property
+    def step_seconds(self) -> float:
+        return super().step_seconds * (self.food_banks + self.end_bank)
+
+    def unused(self) -> dict[str, str]:
+        unused = super().unused()
+        if self.food_banks == 1:
+            unused["bank_reach"] = "there is one bank for food"
+        return unused
+
+    def built_in(self) -> dict[str, str]:
+        scaled = ("superposition", "scalar_spread", "weber_law")
+        return dict.fromkeys(scaled, "its rates and their noise scale with time") | FADING_IN_GAPS
+
+
+_ABOUT = Model(
+    "timing_net_extended",
+    "Banks of learned rates, with noise and an expectation of the trial's end",
+    label="Extended net",
+)
+
+
+@model(_ABOUT.name, ExtendedParameters, about=_ABOUT, reports=REPORTS, whole_sessions=True)
+def extended(runs: Sequence[Run[Any]], sessions: Sequence[Session]) -> list[Recording]:
+    """A net is told only whether its session has choices."""
+    return run_sessions(runs, sessions, ExtendedNets)
+
+
+class ExtendedNets(Compiled):
     """Smaller nets are padded with nodes and banks that stay silent."""
 
-    def __init__(self, runs: Sequence[Run[ExtendedParameters]], choosing: Sequence[bool]) -> None:
+    def __init__(
+        self, runs: Sequence[Run[ExtendedParameters]], sessions: Sequence[Session]
+    ) -> None:
         self.sizes = [run.parameters.hidden_size for run in runs]
         banks = 1 + max(run.parameters.food_banks for run in runs)
         self.nodes = aligned_zeros((banks, max(self.sizes) + 1, 8, LANES))
         self.banks, self.nets = aligned_zeros((banks, 5, LANES)), aligned_zeros((24, LANES))
         self.present = aligned_zeros((max(self.sizes) + 1, LANES))
-        self.noise, self.draws = streams_of(runs, "rate noise"), aligned_zeros((0, LANES))
-        self.thresholds = streams_of(runs, "thresholds")
         for lane, run in enumerate(runs):
             p = run.parameters
-            if choosing[lane]:
+            if sessions[lane].responses:
                 p = p.model_copy(update=_IN_CHOICES)
             resting, own = -np.log(p.decay), slice(not p.end_bank, 1 + p.food_banks)
             nodes = self.nodes[own, : p.hidden_size + 1, :, lane]
@@ -131,14 +226,19 @@ class ExtendedNets:
                 p.late_discount,
                 0,
             )
+        arrays = (
+            self.nodes,
+            self.banks,
+            self.nets,
+            self.present,
+            aligned_zeros((BLOCK_STEPS, LANES)),
+        )
+        super().__init__(
+            _advance, streams_of(runs, "rate noise"), streams_of(runs, "thresholds"), *arrays
+        )
 
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        if len(self.draws) < len(stimuli):
-            self.draws = aligned_zeros(outputs.shape)
-        draw_normals(self.noise, stimuli, START, self.draws)
-        # A trial's draw waits in `outputs`, until its first response replaces it.
-        draw_normals(self.thresholds, stimuli, START, outputs)
-        _advance(self.nodes, self.banks, self.nets, self.present, stimuli, self.draws, outputs)
+    def units(self) -> Floats:
+        return self.nodes[1, 1:, _H]
 
     def state(self, lane: int) -> State:
         """Of the food's bank that is used most."""
@@ -148,16 +248,21 @@ class ExtendedNets:
         return State({"output_weights": nodes[_V]}, activity)
 
 
-@kernel
+@lane_kernel
 def _advance(
+    noise: Streams,
+    thresholds: Streams,
     nodes: Floats,
     banks: Floats,
     nets: Floats,
     present: Floats,
-    stimuli: Stimuli,
     draws: Floats,
+    stimuli: Stimuli,
     outputs: Floats,
 ) -> None:
+    draw_normals(noise, stimuli, START, draws)
+    # A trial's draw waits in `outputs`, until its first response replaces it.
+    draw_normals(thresholds, stimuli, START, outputs)
     gain, fed = load(nets, _HIDDEN_GAIN), load(nets, _FED)
     one, lost = filled(gain, 1.0), 1.0 - load(nets, _DECAY)
     for t in range(len(stimuli)):

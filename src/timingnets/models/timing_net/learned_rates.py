@@ -24,18 +24,27 @@ At the start r_j = -s_j ln d, and the weights are the plain net's, with 1 added 
 True
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from pydantic import model_validator
 
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.parameters import LearnedRateParameters
-from timingnets.models.timing_net.plain import initial_weights
+from timingnets.models.timing_net.parameters import (
+    FADING_IN_GAPS,
+    FAST_LEARNER,
+    REPORTS,
+    LayeredParameters,
+    NetParameters,
+    Ranges,
+)
+from timingnets.models.timing_net.weights import initial_weights
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import inlined, kernel
-from timingnets.numerics.functions import clip, exp, expm1, flushed
+from timingnets.numerics.compiled import inlined
+from timingnets.numerics.functions import TRACE_FLOOR, clip, exp, expm1, flushed
 from timingnets.numerics.lanes import (
     LANES,
     Lanes,
@@ -46,9 +55,12 @@ from timingnets.numerics.lanes import (
     store,
     where,
 )
+from timingnets.numerics.masks import lane_bits
+from timingnets.parameters import Real, parameter, redeclared
+from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 # What each node holds, and each net's settings. Node 0 is the output.
 _U, _H, _W_MARKER, _W_BACKGROUND, _V, _SHARE, _RATE, _LEVEL, _RATE_STEP = range(9)
@@ -56,8 +68,6 @@ _DECAY, _HIDDEN_GAIN, _OUTPUT_GAIN, _FOOD_RATE, _EXTINCTION_RATE = range(5)
 _BACKGROUND, _W_LEARNS, _V_LEARNS, _OUTPUT_SPEED = range(5, 9)
 _RESTING_RATE, _EXTINCTION_SCALES, _LEAKS, _LEAK_SCALES = range(9, 13)
 _Z, _FED = range(2)
-_FOOD_IN_ANY_BYTE = np.uint64(FOOD * 0x0101010101010101)
-TRACE_FLOOR = 1e-150  # traces decay to this, and so never to the slow denormals
 _SLOWEST, _FASTEST = 1e-9, 20.0  # rates, a step
 
 
@@ -74,7 +84,60 @@ def moved_rate(rate: Lanes, change_of_logarithm: Lanes) -> Lanes:
     return clip(rate * exp(change_of_logarithm), _SLOWEST, _FASTEST)
 
 
-class LearnedRateNets:
+class LearnedRateParameters(LayeredParameters):
+    usual_response_scale: ClassVar[float] = 1.4
+    procedure_defaults: ClassVar[Mapping[str, Any]] = FAST_LEARNER
+    default_search: ClassVar[Ranges] = {
+        "hidden_gain": (1.0, 16.0),
+        "extinction_rate": (0.01, 1.0),
+        "food_rate": (0.01, 1.0),
+    }
+
+    hidden_gain: Real = redeclared(NetParameters, "hidden_gain", 4.0)
+    output_gain: Real = redeclared(NetParameters, "output_gain", 0.2)
+    extinction_rate: Real = redeclared(NetParameters, "extinction_rate", 0.1)
+    input_learning: Real = redeclared(LayeredParameters, "input_learning", 0.1)
+    rate_learning: Real = parameter(
+        0.8, "1", "For learned_rates: the learning constant of the log rates", "ours", ge=0, le=100
+    )
+    scaled_extinction: bool = parameter(
+        True, "1", "For learned_rates: whether extinction follows the output node's rate", "ours"
+    )
+    output_leak: Literal["none", "fixed", "learned"] = parameter(
+        "learned", "1", "For learned_rates: the output's leak; `fixed` uses the decay", "ours"
+    )
+    output_speed: Real = parameter(
+        10.0, "1", "For learned_rates: the output's leak over its learned rate", "ours", gt=0
+    )
+
+    @model_validator(mode="after")
+    def _has_rates(self) -> Self:
+        self._check_logarithm_of_decay()
+        return self
+
+    def unused(self) -> dict[str, str]:
+        unused = super().unused()
+        if self.output_leak != "learned":
+            unused["output_speed"] = f"output_leak is {self.output_leak}"
+        if not (self.weights_learn and self.extinction_rate):
+            unused["scaled_extinction"] = "there is no extinction"
+        elif not self.rate_learning:
+            unused["scaled_extinction"] = "rate_learning is 0"
+        return unused
+
+    def built_in(self) -> dict[str, str]:
+        return {"superposition": "its rates scale with time", **FADING_IN_GAPS}
+
+
+_ABOUT = Model(
+    "timing_net_learned_rates",
+    "Hidden nodes that learn their own time scale",
+    label="Learned rates",
+)
+
+
+@model(_ABOUT.name, LearnedRateParameters, about=_ABOUT, reports=REPORTS)
+class LearnedRateNets(Compiled):
     """Smaller nets are padded with nodes whose weights are zero, and so stay silent."""
 
     def __init__(self, runs: Sequence[Run[LearnedRateParameters]]) -> None:
@@ -107,9 +170,10 @@ class LearnedRateNets:
                 p.output_leak != "none",
                 p.output_leak == "learned",
             )
+        super().__init__(_advance, self.nodes, self.output, self.settings)
 
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _advance(self.nodes, self.output, self.settings, stimuli, stimuli.view(np.uint64), outputs)
+    def units(self) -> Floats:
+        return self.nodes[1:, _H]
 
     def state(self, lane: int) -> State:
         nodes = self.nodes[: self.sizes[lane] + 1, :, lane].T.copy()
@@ -119,13 +183,12 @@ class LearnedRateNets:
         )
 
 
-@kernel
+@lane_kernel
 def _advance(
     nodes: Floats,
     output: Floats,
     settings: Floats,
     stimuli: Stimuli,
-    words: NDArray[np.uint64],
     outputs: Floats,
 ) -> None:
     decay, gain = load(settings, _DECAY), load(settings, _HIDDEN_GAIN)
@@ -161,7 +224,7 @@ def _advance(
             store(nodes, (j, _V), v + v_error * h)
         was_fed, fed = fed, where(food, filled(z, 1.0), 0.0)
         # Food is rare, and the exponentials would cost more than the rest of a step.
-        if (words[t, 0] | words[t, 1]) & _FOOD_IN_ANY_BYTE:
+        if lane_bits(food):
             taught = where(has_flag(stimulus, LEARNING), goal * (fed - was_fed), 0.0) > 0.5
             _learn_rates(nodes, taught)
             kept_on, extinction_on = _output_constants(settings, load(nodes, (0, _RATE)))

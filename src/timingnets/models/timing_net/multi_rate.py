@@ -13,28 +13,58 @@ The rates r_j (1/step) are log-spaced from 1 to 1 / longest_time_constant. With 
 True
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.learned_rates import TRACE_FLOOR
-from timingnets.models.timing_net.parameters import MultiRateParameters
-from timingnets.models.timing_net.plain import weight_draws, within
+from timingnets.models.timing_net.parameters import (
+    FAST_LEARNER,
+    REPORTS,
+    NetParameters,
+)
+from timingnets.models.timing_net.weights import weight_draws, within
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
-from timingnets.numerics.functions import clip
+from timingnets.numerics.functions import TRACE_FLOOR, clip
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, has_flag, load, store, where
+from timingnets.parameters import Count, Real, parameter, redeclared
+from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 # What each node holds, and what each net holds.
 _U, _H, _V, _SHARE, _RATE = range(5)
 _DECAY, _HIDDEN_GAIN, _OUTPUT_GAIN, _FOOD_RATE, _EXTINCTION_RATE, _Y = range(6)
 
 
-class MultiRateNets:
+class MultiRateParameters(NetParameters):
+    procedure_defaults: ClassVar[Mapping[str, Any]] = FAST_LEARNER
+
+    hidden_size: Count = redeclared(NetParameters, "hidden_size", 60)
+    hidden_gain: Real = redeclared(NetParameters, "hidden_gain", 4.0)
+    output_gain: Real = redeclared(NetParameters, "output_gain", 0.5)
+    extinction_rate: Real = redeclared(NetParameters, "extinction_rate", 0.3)
+    longest_time_constant: Real = parameter(
+        40_000.0, "steps", "For multi_rate: 1 / the slowest node's rate", "ours", ge=1
+    )
+
+    def unused(self) -> dict[str, str]:
+        alone = {"longest_time_constant": "there is one node"} if self.hidden_size == 1 else {}
+        return super().unused() | alone
+
+
+_ABOUT = Model(
+    "timing_net_multi_rate",
+    "A bank of hidden nodes at fixed, different rates",
+    label="Multi-rate bank",
+)
+
+
+@model(_ABOUT.name, MultiRateParameters, about=_ABOUT, reports=REPORTS)
+class MultiRateNets(Compiled):
     """Smaller nets are padded with nodes whose trace is NaN, which never counts as active."""
 
     def __init__(self, runs: Sequence[Run[MultiRateParameters]]) -> None:
@@ -55,9 +85,10 @@ class MultiRateNets:
                 p.food_rate * p.output_plasticity,
                 p.extinction_rate * p.output_plasticity,
             )
+        super().__init__(_advance, self.nodes, self.nets)
 
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _advance(self.nodes, self.nets, stimuli, outputs)
+    def units(self) -> Floats:
+        return self.nodes[:, _H]
 
     def state(self, lane: int) -> State:
         nodes = self.nodes[: self.sizes[lane], :, lane].T.copy()
@@ -70,7 +101,7 @@ class MultiRateNets:
         )
 
 
-@kernel
+@lane_kernel
 def _advance(nodes: Floats, nets: Floats, stimuli: Stimuli, outputs: Floats) -> None:
     decay, gain, y = load(nets, _DECAY), load(nets, _HIDDEN_GAIN), load(nets, _Y)
     for t in range(len(stimuli)):

@@ -12,18 +12,92 @@ marker's weight, and rises later the smaller that is.
 True
 """
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from pydantic import model_validator
 
+from timingnets.core.declarations import Cost, Model
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.remedy_parameters import PresetParameters
+from timingnets.models.timing_net.parameters import (
+    REPORTS,
+    TOLD_ONE_INTERVAL,
+    FrozenLayer,
+    NetParameters,
+    Nodes,
+    RemedyParameters,
+)
+from timingnets.models.timing_net.readings import chapters_nets
 from timingnets.numerics.arrays import Floats
+from timingnets.parameters import KeyedError, Real, parameter, redeclared
+from timingnets.trials.declarations import Load, Offers
+from timingnets.trials.engine import run_sessions
+from timingnets.trials.kernels import Compiled
+from timingnets.trials.recording import Recording
+from timingnets.trials.session import Session
+from timingnets.trials.trial_models import model
 
+_INTERVAL_WITHOUT_FOOD = 60  # what it aims at in a session that has none
 _CANDIDATES = 32
 _FITTED_STEPS = 200
 _HEIGHT, _WIDTH = 0.5, 0.8
 _CRITICAL_WEIGHTS = 512  # how many are tried, evenly in their logarithm
+
+
+class PresetParameters(RemedyParameters):
+    offers: ClassVar[Offers] = TOLD_ONE_INTERVAL
+    procedure_defaults: ClassVar[Mapping[str, Any]] = {"trials": 200}
+
+    nodes: Nodes = redeclared(RemedyParameters, "nodes", "leaky")
+    frozen_layer: FrozenLayer = redeclared(NetParameters, "frozen_layer", "both")
+    weight_limit: Real = parameter(
+        1e12,
+        "1",
+        "For preset: the largest input weight to set, or 1 / the smallest for critical nodes",
+        "ours",
+        ge=1,
+        le=1e15,
+    )
+
+    @model_validator(mode="after")
+    def _can_be_searched(self) -> Self:
+        self._check_logarithm_of_decay()
+        for name in ("hidden_gain", "output_gain"):
+            if getattr(self, name) == 0:
+                raise KeyedError(name, "must be above 0 for preset")
+        return self
+
+    def unused(self) -> dict[str, str]:
+        names = ("input_weight_range", "output_weight_range")
+        return super().unused() | dict.fromkeys(names, "preset's weights come from its search")
+
+    def cost(self, load: Load) -> Cost:
+        size, running = self.hidden_size, super().cost(load)
+        return replace(
+            running,
+            seconds=running.seconds + 1e-4 * size + 1e-9 * size**3,
+            working_bytes=running.working_bytes + 512 * size * (size + 400),
+        )
+
+
+_ABOUT = Model(
+    "timing_net_preset",
+    "Hopson's net, with weights from a search that is told the interval",
+    label="Preset weights",
+)
+
+
+@model(_ABOUT.name, PresetParameters, about=_ABOUT, reports=REPORTS, whole_sessions=True)
+def preset(runs: Sequence[Run[Any]], sessions: Sequence[Session]) -> list[Recording]:
+    return run_sessions(runs, sessions, _preset_nets)
+
+
+def _preset_nets(runs: Sequence[Run[Any]], sessions: Sequence[Session]) -> Compiled:
+    intervals = (session.usual_interval or _INTERVAL_WITHOUT_FOOD for session in sessions)
+    return chapters_nets(runs, list(map(searched_weights, runs, intervals)))
 
 
 def searched_weights(run: Run[PresetParameters], interval: int) -> tuple[Floats, Floats]:

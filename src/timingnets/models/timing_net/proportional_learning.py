@@ -21,13 +21,15 @@ a weight keeps its sign and learns in its logarithm.
 4
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net import readings
-from timingnets.models.timing_net.plain import (
+from timingnets.models.timing_net.leaky import (
     BACKGROUND,
     EXTINCTION_RATE,
     FOOD_RATE,
@@ -42,9 +44,16 @@ from timingnets.models.timing_net.plain import (
     V,
     Y,
 )
-from timingnets.models.timing_net.remedy_parameters import ProportionalLearningParameters
+from timingnets.models.timing_net.parameters import (
+    CRITICAL_DEFAULTS,
+    REPORTS,
+    LayeredParameters,
+    NetParameters,
+    Nodes,
+    RemedyParameters,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import inlined, kernel
+from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip
 from timingnets.numerics.lanes import (
     LANES,
@@ -56,12 +65,84 @@ from timingnets.numerics.lanes import (
     store,
     where,
 )
+from timingnets.parameters import Real, parameter, redeclared
+from timingnets.trials.kernels import Stimuli, lane_kernel
 from timingnets.trials.session import FOOD, LEARNING, MARKER
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 _NORMALISATION, _BACKGROUND_LEARNS, _NEGATIVE = range(3)
 
 
+class ProportionalLearningParameters(RemedyParameters):
+    by_nodes: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "critical": CRITICAL_DEFAULTS
+        | {
+            "trials": 1500,
+            "food_rate": 0.1,
+            "extinction_rate": 0.01,
+            "input_learning": 1.0,
+            "input_reserve": 0.01,
+            "output_reserve": 0.3,
+            "step_normalisation": 0.0,
+            "background_learning": 1.0,
+        }
+    }
+    procedure_defaults: ClassVar[Mapping[str, Any]] = {"trials": 800, "food_duration": 1}
+
+    nodes: Nodes = redeclared(RemedyParameters, "nodes", "leaky")
+    hidden_gain: Real = redeclared(NetParameters, "hidden_gain", 6e4)
+    output_gain: Real = redeclared(NetParameters, "output_gain", 2e5)
+    food_rate: Real = redeclared(NetParameters, "food_rate", 0.31)
+    extinction_rate: Real = redeclared(NetParameters, "extinction_rate", 0.0045)
+    input_learning: Real = redeclared(LayeredParameters, "input_learning", 1.3)
+    input_reserve: Real = parameter(
+        0.35, "1", "For proportional_learning: what an input weight's two parts share", "ours", ge=0
+    )
+    output_reserve: Real = parameter(
+        4e-7, "1", "For proportional_learning: the same for an output weight", "ours", ge=0
+    )
+    step_normalisation: Real = parameter(
+        0.36, "1", "For proportional_learning: how much activity shrinks a step", "ours", ge=0
+    )
+    background_learning: Real = parameter(
+        12.0,
+        "1",
+        "For proportional_learning: a further factor for background weights",
+        "ours",
+        ge=0,
+    )
+    negative_extinction: Real = parameter(
+        0.07, "1", "For proportional_learning: factor on extinction of a negative y", "ours", ge=0
+    )
+
+    def unused(self) -> dict[str, str]:
+        unused = super().unused()
+        if not self.background:
+            unused["background_learning"] = "the background is off"
+        if not self.input_plasticity:
+            names = ("input_reserve", "background_learning")
+            unused |= dict.fromkeys(names, "the input weights do not learn")
+        if not self.output_plasticity:
+            unused["output_reserve"] = "the output weights do not learn"
+        if not self.extinction_rate:
+            unused["negative_extinction"] = "extinction_rate is 0"
+        if self.critical:
+            unused["negative_extinction"] = "a critical output is never negative"
+        if not self.weights_learn:
+            unused |= dict.fromkeys(
+                ("step_normalisation", "negative_extinction"), "no weight learns"
+            )
+        return unused
+
+
+_ABOUT = Model(
+    "timing_net_proportional_learning",
+    "Hopson's net, with changes in proportion to the weights",
+    label="Proportional learning",
+)
+
+
+@model(_ABOUT.name, ProportionalLearningParameters, about=_ABOUT, reports=REPORTS)
 class ProportionalNets(readings.EitherNets):
     """Beside each of the plain net's weights, P - N, is kept the total P + N."""
 
@@ -74,13 +155,11 @@ class ProportionalNets(readings.EitherNets):
             reserves = np.array([p.input_reserve, p.input_reserve, p.output_reserve])
             self.totals[weights] = abs(self.nodes[weights]) + 2 * reserves
             self.rule[:, lane] = p.step_normalisation, p.background_learning, p.negative_extinction
-
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
         arrays = self.nodes, self.totals, self.traces, self.settings, self.rule
-        _advance(self.critical, *arrays, stimuli, outputs)
+        self.step, self.arrays = _advance, (self.critical, *arrays)
 
 
-@kernel
+@lane_kernel
 def _advance(
     critical: bool,
     nodes: Floats,

@@ -11,35 +11,88 @@ food keep their lengths in the net's steps, so that it meets the same task at ev
 True
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
 
-from timingnets.numerics.arrays import Integers
+from timingnets.core.declarations import Cost, Model
+from timingnets.core.runs import Run
+from timingnets.models.timing_net.parameters import (
+    REPORTS,
+    TOLD_ONE_INTERVAL,
+    Nodes,
+    RemedyParameters,
+)
+from timingnets.models.timing_net.readings import chapters_nets
+from timingnets.numerics.arrays import Floats
+from timingnets.parameters import Count, parameter, redeclared
+from timingnets.trials.declarations import Load, Offers
+from timingnets.trials.engine import run_sessions
 from timingnets.trials.recording import Recording
-from timingnets.trials.session import Session, Trial
+from timingnets.trials.session import LAST, Session, Trial, counts_of
+from timingnets.trials.trial_models import model
+
+
+class ProportionalStepsParameters(RemedyParameters):
+    offers: ClassVar[Offers] = replace(TOLD_ONE_INTERVAL, closed_loop=False)
+
+    nodes: Nodes = redeclared(RemedyParameters, "nodes", "leaky")
+    native_interval: Count = parameter(
+        60,
+        "steps",
+        "For proportional_steps: the net's own steps in an interval",
+        "ours",
+        ge=1,
+        le=1000,
+    )
+
+    def cost(self, load: Load) -> Cost:
+        return super().cost(replace(load, steps=2 * self.native_interval))
+
+
+_ABOUT = Model(
+    "timing_net_proportional_steps",
+    "Hopson's net, with steps in proportion to the interval that it is told",
+    label="Proportional steps",
+)
+
+
+@model(_ABOUT.name, ProportionalStepsParameters, about=_ABOUT, reports=REPORTS, whole_sessions=True)
+def proportional_steps(runs: Sequence[Run[Any]], sessions: Sequence[Session]) -> list[Recording]:
+    natives = [run.parameters.native_interval for run in runs]
+    scales = [n / (s.usual_interval or n) for n, s in zip(natives, sessions, strict=True)]
+    met = list(map(in_own_steps, sessions, scales))
+    recordings = run_sessions(runs, met, lambda runs, _: chapters_nets(runs))
+    return list(map(in_world_steps, recordings, sessions, scales))
 
 
 def in_own_steps(session: Session, scale: float) -> Session:
     """The session as met by a net that takes `scale` steps in each of the world's."""
-    own = replace(session, types=[_rescaled(trial, scale) for trial in session.types])
-
-    def onsets_and_ends(of: Session) -> Integers:
-        return np.append(0, np.column_stack([of.ends - of.lengths, of.ends]))
-
-    snapshots = np.interp(session.snapshot_steps, onsets_and_ends(session), onsets_and_ends(own))
-    return replace(own, snapshot_steps=snapshots.round().astype(np.int64))
+    types = [_rescaled(trial, scale) for trial in session.types]
+    snapshots = [(i, min(LAST, max(1, round(step * scale)))) for i, step in session.snapshots]
+    return replace(session, types=types, snapshots=snapshots, width=None)
 
 
 def in_world_steps(recording: Recording, session: Session, scale: float) -> Recording:
     """What the net did in `in_own_steps(session, scale)`, interpolated at the world's steps."""
-    counts = session.counts
-    times = np.arange(1, counts.shape[1] + 1) * scale
+    counts, times = session.counts, np.arange(1, session.longest + 1) * scale
+
+    def stretched(course: Floats) -> Floats:
+        known = course[~np.isnan(course)]
+        return (
+            np.interp(times, np.arange(1, len(known) + 1), known) if len(known) else times * np.nan
+        )
+
     sums = np.zeros(counts.shape)
     for row, mean in enumerate(recording.mean()):
-        if length := np.count_nonzero(recording.counts[row]):
-            sums[row] = counts[row] * np.interp(times, np.arange(1, length + 1), mean[:length])
-    return replace(recording, sums=sums, counts=counts)
+        if recording.counts[row].any():
+            sums[row] = counts[row] * stretched(mean)
+    if (units := recording.units) is not None and session.unit_rows is not None:
+        lasts = counts_of(session.unit_rows, len(units), session.lengths, session.longest)[:, None]
+        units = np.where(lasts, np.apply_along_axis(stretched, 2, units), np.nan)
+    return replace(recording, sums=sums, counts=counts, units=units)
 
 
 def _rescaled(trial: Trial, scale: float) -> Trial:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.critical import CREDIT_TERMS, credit_of
-from timingnets.models.timing_net.parameters import ChapterParameters
-from timingnets.models.timing_net.plain import (
+from timingnets.models.timing_net.critical import CREDIT_TERMS, CriticalNets, credit_of
+from timingnets.models.timing_net.leaky import (
     DECAY,
     EXTINCTION_RATE,
     FOOD_RATE,
@@ -13,22 +12,31 @@ from timingnets.models.timing_net.plain import (
     OUTPUT_GAIN,
     W_BACKGROUND,
     W_MARKER,
-    PlainNets,
+    LeakyNets,
 )
+from timingnets.models.timing_net.parameters import RemedyParameters
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip, flushed, tanh
 from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, has_flag, load, store, where
+from timingnets.trials.kernels import Compiled
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 
-# The rows of a net's settings, after those of `plain`.
+# The rows of a net's settings, after those of `leaky`.
 _GAIN_ON, _GAIN_OFF, _OUTPUT_DECAY, _CARRIES, _TRACE_DECAY, _CREDIT = range(8, 14)
 
 
-class EitherNets(PlainNets):
+def chapters_nets(
+    runs: Sequence[Run[RemedyParameters]], weights: Sequence[tuple[Floats, Floats]] | None = None
+) -> Compiled:
+    """The chapter's nets as they are, with the runs' nodes."""
+    return (CriticalNets if runs[0].parameters.critical else LeakyNets)(runs, weights)
+
+
+class EitherNets(LeakyNets):
     """Nets whose nodes are all leaky, or all critical. A critical node's `A` is its h."""
 
-    def __init__(self, runs: Sequence[Run[ChapterParameters]]) -> None:
+    def __init__(self, runs: Sequence[Run[RemedyParameters]]) -> None:
         super().__init__(runs)
         self.critical = runs[0].parameters.critical
         shared, self.settings = self.settings, aligned_zeros((_CREDIT + 3, LANES))

@@ -13,12 +13,15 @@ True
 """
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
+from pydantic import model_validator
 
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net import readings
-from timingnets.models.timing_net.plain import (
+from timingnets.models.timing_net.leaky import (
     BACKGROUND,
     V_LEARNS,
     W_LEARNS,
@@ -27,18 +30,55 @@ from timingnets.models.timing_net.plain import (
     V,
     Y,
 )
-from timingnets.models.timing_net.remedy_parameters import SlowNodeParameters
+from timingnets.models.timing_net.parameters import (
+    REPORTS,
+    SECONDS_PER_REMEDY_NODE,
+    NetParameters,
+    RemedyParameters,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, has_flag, load, store, where
 from timingnets.numerics.masks import lane_bits
+from timingnets.parameters import Count, KeyedError, parameter, redeclared
+from timingnets.trials.kernels import Stimuli, lane_kernel
 from timingnets.trials.session import FOOD, MARKER
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 # What each node holds beside its activation and weights.
 _PERIOD, _PACE, _WAITED, _M_MARKER, _M_BACKGROUND = range(5)
 
 
+class SlowNodeParameters(RemedyParameters):
+    hidden_size: Count = redeclared(NetParameters, "hidden_size", 30)
+    fastest_period: Count = parameter(
+        1, "steps", "For slow_nodes: how often the fastest node acts", ge=1, le=1_000_000
+    )
+    slowest_period: Count = parameter(
+        25, "steps", "For slow_nodes: how often the slowest node acts", ge=1, le=1_000_000
+    )
+
+    @model_validator(mode="after")
+    def _periods_are_in_order(self) -> Self:
+        if self.fastest_period > self.slowest_period:
+            cause = f"must be at most slowest_period ({self.slowest_period})"
+            raise KeyedError("fastest_period", cause)
+        return self
+
+    @property
+    def step_seconds(self) -> float:
+        return SECONDS_PER_REMEDY_NODE * (self.hidden_size + 4)
+
+    def unused(self) -> dict[str, str]:
+        alone = {"slowest_period": "there is one node"} if self.hidden_size == 1 else {}
+        return super().unused() | alone
+
+
+_ABOUT = Model(
+    "timing_net_slow_nodes", "Hopson's net, with nodes that act every few steps", label="Slow nodes"
+)
+
+
+@model(_ABOUT.name, SlowNodeParameters, about=_ABOUT, reports=REPORTS)
 class SlowNets(readings.EitherNets):
     def __init__(self, runs: Sequence[Run[SlowNodeParameters]]) -> None:
         super().__init__(runs)
@@ -48,13 +88,11 @@ class SlowNets(readings.EitherNets):
             p = run.parameters
             periods = np.geomspace(p.fastest_period, p.slowest_period, p.hidden_size).round()
             self.clocks[: p.hidden_size, :_WAITED, lane] = np.column_stack([periods, 1 / periods])
-
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
         arrays = self.nodes, self.clocks, self.traces, self.settings
-        _advance(self.critical, *arrays, stimuli, outputs)
+        self.step, self.arrays = _advance, (self.critical, *arrays)
 
 
-@kernel
+@lane_kernel
 def _advance(
     critical: bool,
     nodes: Floats,

@@ -14,7 +14,7 @@ from timingnets.figures.requirements import first_sound_run, needs
 from timingnets.figures.style import BLACK, BLUE, DIVERGING, GREEN, ORANGE, RED
 from timingnets.figures.words import diverged_note, label
 from timingnets.models.reservoir.parameters import DiscriminationParameters
-from timingnets.procedures.discrimination import Trials, pulses, window_starts_ms
+from timingnets.procedures.discrimination.pulses import Trials, pulses, window_starts_ms
 from timingnets.studies.reservoir.figures.shared import SHADE, parameters_of, rows_of
 
 _DRAWN_NEURONS = 40

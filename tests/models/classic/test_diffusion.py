@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import skew
 
-from tests.models.diffusion.transcription import peak_procedure
+from tests.models.classic.diffusion_transcription import peak_procedure
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from timingnets.errors import unknown
 from timingnets.parameters import Count, KeyedError, Real, Settings, parameter
-from timingnets.procedures.parameters import TrialParameters
+from timingnets.procedures.shared import TrialParameters
 from timingnets.trials.declarations import MAX_CUES
 
 MAX_TRIALS = 1_000_000

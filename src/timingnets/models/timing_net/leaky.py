@@ -15,14 +15,18 @@ True
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from typing import ClassVar
 
-import numpy as np
-
+from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.parameters import LayeredParameters, NetParameters
+from timingnets.models.timing_net.parameters import (
+    REPORTS,
+    LayeredParameters,
+    Ranges,
+)
+from timingnets.models.timing_net.weights import initial_weights
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import inlined, kernel
+from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip, flushed, tanh
 from timingnets.numerics.lanes import (
     LANES,
@@ -34,9 +38,10 @@ from timingnets.numerics.lanes import (
     store,
     where,
 )
+from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.trial_models import model
 
 # What each hidden node holds, what each net holds, and each net's settings.
 A, H, W_MARKER, W_BACKGROUND, V = range(5)
@@ -45,32 +50,22 @@ DECAY, HIDDEN_GAIN, OUTPUT_GAIN, FOOD_RATE, EXTINCTION_RATE = range(5)
 BACKGROUND, W_LEARNS, V_LEARNS = range(5, 8)
 
 
-def initial_weights(run: Run[LayeredParameters]) -> tuple[Floats, Floats]:
-    """W (input, node) and V (node). A larger net extends a smaller one of the same replicate."""
-    p = run.parameters
-    low, span = _lows_and_spans(p.input_weight_range, p.output_weight_range)
-    weights = low + span * weight_draws(run)
-    return weights[:2], weights[2]
+class LeakyParameters(LayeredParameters):
+    usual_response_scale: ClassVar[float] = 1.6
+    default_search: ClassVar[Ranges] = {
+        "decay": (0.8, 0.96),
+        "extinction_rate": (0.001, 0.1),
+        "food_rate": (0.01, 1.0),
+    }
 
 
-@lru_cache(maxsize=64)
-def _lows_and_spans(
-    inputs: tuple[float, float], outputs: tuple[float, float]
-) -> tuple[Floats, Floats]:
-    low, high = np.transpose([inputs, inputs, outputs])[..., None]
-    return low, high - low
+_ABOUT = Model(
+    "timing_net_leaky", "Hopson's net, with leaky nodes", label="Timing net, leaky nodes"
+)
 
 
-def weight_draws(run: Run[NetParameters]) -> Floats:
-    """Each node's three weights as shares of their ranges: the marker's, the background's and V."""
-    return run.random("weights").random((run.parameters.hidden_size, 3)).T
-
-
-def within(limits: tuple[float, float], shares: Floats) -> Floats:
-    return limits[0] + (limits[1] - limits[0]) * shares
-
-
-class PlainNets:
+@model(_ABOUT.name, LeakyParameters, about=_ABOUT, reports=REPORTS)
+class LeakyNets(Compiled):
     """Smaller nets are padded with nodes whose weights are zero, and so stay silent."""
 
     def __init__(
@@ -86,9 +81,10 @@ class PlainNets:
             own = self.nodes[: len(v), :, lane].T
             own[W_MARKER:V], own[V] = w, v
         self.settings.T[: len(runs)] = [_settings(run.parameters) for run in runs]
+        super().__init__(_advance, self.nodes, self.traces, self.settings)
 
-    def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
-        _advance(self.nodes, self.traces, self.settings, stimuli, outputs)
+    def units(self) -> Floats:
+        return self.nodes[:, H]
 
     def state(self, lane: int) -> State:
         nodes = self.nodes[: self.sizes[lane], :, lane].T.copy()
@@ -117,7 +113,7 @@ def _learn(nodes: Floats, j: int, h: Lanes, errors: tuple[Lanes, ...]) -> tuple[
     return w_marker, w_background, v
 
 
-@kernel
+@lane_kernel
 def _advance(
     nodes: Floats, traces: Floats, settings: Floats, stimuli: Stimuli, outputs: Floats
 ) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from timingnets.core.runs import Run
-from timingnets.procedures.discrimination_parameters import TaskParameters
+from timingnets.procedures.discrimination.parameters import TaskParameters
 
 Phase = Literal["training", "test"]
 Milliseconds = NDArray[np.int64]

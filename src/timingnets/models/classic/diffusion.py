@@ -1,7 +1,8 @@
 """A noisy accumulator whose drift adapts to the time of food (Simen et al. 2011, J Neurosci 31).
 
-This is a reconstruction, after the code of Luzardo, Alonso and Mondragón (2017). The level starts
-each trial at 0. With drift A (1/step), on every step with the marker on, and as food arrives:
+This is a reconstruction, after the code of Luzardo, Alonso and Mondragón (2017), whose values span
+the `cited` ones. The level starts each trial at 0.
+With drift A (1/step), on every step with the marker on, and as food arrives:
 
     level += A + noise sqrt(A) N(0, 1), and is at least `floor`
     A += learning_rate A (1 - level) / max(level, 0.1)
@@ -21,25 +22,31 @@ True
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from pydantic import model_validator
 
 from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
-from timingnets.models.classic.base import ClassicTimers, second_if_greater
-from timingnets.models.diffusion.parameters import DiffusionParameters
+from timingnets.models.classic.base import ClassicTimers, describe, second_if_greater
+from timingnets.models.classic.shared import (
+    SCALE_FREE,
+    PausingParameters,
+    Ranges,
+)
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
 from timingnets.numerics.functions import flushed
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, has_flag, load, store, where
 from timingnets.numerics.masks import lane_bits
+from timingnets.parameters import KeyedError, Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.decorators import model
+from timingnets.trials.kernels import BLOCK_STEPS, Stimuli, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
-from timingnets.trials.streams import draw_normals, streams_of
-from timingnets.trials.tape import Stimuli
+from timingnets.trials.streams import Streams, draw_normals, streams_of
+from timingnets.trials.trial_models import model
 
 # What each timer holds, and its settings.
 _LEVEL, _HIGHEST, _DRIFT, _SPREAD, _FACTOR, _FED, _TEACHABLE = range(7)
@@ -57,13 +64,58 @@ _REPORTS = Reports(
 )
 
 
+class DiffusionParameters(PausingParameters):
+    procedure_defaults: ClassVar[Mapping[str, Any]] = {}
+    default_search: ClassVar[Ranges] = {
+        "noise": (0.05, 0.45),
+        "start_threshold": (0.4, 1.0),
+        "stop_threshold": (1.05, 2.2),
+    }
+
+    noise: Real = parameter(
+        0.2, "1", "Standard deviation of the level when its mean is 1", "cited", ge=0, le=100
+    )
+    learning_rate: Real = parameter(
+        0.1, "1", "Share of the drift's error that one food corrects", "cited", ge=0, le=1
+    )
+    start_threshold: Real = parameter(
+        0.75, "1", "Level at which responding starts; fitted", "ours", gt=0
+    )
+    stop_threshold: Real = parameter(
+        1.48, "1", "Level at which responding stops; fitted", "ours", gt=0
+    )
+    threshold_spread: Real = parameter(
+        0.04, "1", "Coefficient of variation of both thresholds over trials", "ours", ge=0, le=1
+    )
+    floor: Real = parameter(0.001, "1", "The lowest that the level can fall", "cited", le=0.1)
+    initial_interval: Real = parameter(
+        30.0, "steps", "1 / the drift before any food", "ours", ge=1, le=1e9
+    )
+
+    @model_validator(mode="after")
+    def _starts_before_it_stops(self) -> Self:
+        if self.start_threshold >= self.stop_threshold:
+            cause = f"must be above start_threshold ({self.start_threshold:g})"
+            raise KeyedError("stop_threshold", cause)
+        return self
+
+    @property
+    def step_seconds(self) -> float:
+        return 5e-9
+
+    def unused(self) -> dict[str, str]:
+        cause = "the timer starts afresh in each trial, and learns when food begins"
+        return dict.fromkeys(("pause", "learn_in_probes"), cause)
+
+    def built_in(self) -> dict[str, str]:
+        return super().built_in() | SCALE_FREE | {"bisection": "it compares ratios"}
+
+
 @model("diffusion", DiffusionParameters, about=DIFFUSION, reports=_REPORTS)
 class DiffusionTimers(ClassicTimers):
     def __init__(self, runs: Sequence[Run[DiffusionParameters]]) -> None:
-        super().__init__(runs)
         self.timers, self.settings = aligned_zeros((7, LANES)), aligned_zeros((7, LANES))
-        self.noise, self.thresholds = streams_of(runs, "noise"), streams_of(runs, "thresholds")
-        self.draws = aligned_zeros((0, LANES))
+        streams = streams_of(runs, "noise"), streams_of(runs, "thresholds")
         self.means: list[dict[int, float]] = [{} for _ in runs]  # by response
         for lane, run in enumerate(runs):
             p, drift = run.parameters, 1 / run.parameters.initial_interval
@@ -77,14 +129,17 @@ class DiffusionTimers(ClassicTimers):
                 p.floor,
                 p.gap_retention,
             )
+        super().__init__(
+            runs,
+            _respond,
+            self.timers,
+            self.settings,
+            *streams,
+            aligned_zeros((BLOCK_STEPS, LANES)),
+        )
 
-    def respond(self, stimuli: Stimuli, outputs: Floats) -> None:
-        if len(self.draws) < len(stimuli):
-            self.draws = aligned_zeros(outputs.shape)
-        draw_normals(self.thresholds, stimuli, START, self.draws)
-        # Each step's noise waits in `outputs`, until its response replaces it.
-        draw_normals(self.noise, stimuli, MARKER, outputs)
-        _advance(self.timers, self.settings, stimuli, self.draws, outputs)
+    def units(self) -> Floats:
+        return self.timers[_LEVEL : _LEVEL + 1]
 
     def state(self, lane: int) -> State:
         return State({"drift": self.timers[_DRIFT, lane]}, {"level": self.timers[_LEVEL, lane]})
@@ -107,10 +162,20 @@ class DiffusionTimers(ClassicTimers):
         return max(float(self.timers[_LEVEL, lane]), _LEAST_SAMPLE)
 
 
-@kernel
-def _advance(
-    timers: Floats, settings: Floats, stimuli: Stimuli, draws: Floats, outputs: Floats
+@lane_kernel
+def _respond(
+    timers: Floats,
+    settings: Floats,
+    noise: Streams,
+    thresholds: Streams,
+    draws: Floats,
+    terms: Floats,
+    stimuli: Stimuli,
+    outputs: Floats,
 ) -> None:
+    draw_normals(thresholds, stimuli, START, draws)
+    # Each step's noise waits in `outputs`, until its response replaces it.
+    draw_normals(noise, stimuli, MARKER, outputs)
     level, highest = load(timers, _LEVEL), load(timers, _HIGHEST)
     factor, fed, teachable = load(timers, _FACTOR), load(timers, _FED), load(timers, _TEACHABLE)
     floor, kept, one = load(settings, _FLOOR), load(settings, _KEPT), filled(level, 1.0)
@@ -142,3 +207,4 @@ def _advance(
     store(timers, _FACTOR, factor)
     store(timers, _FED, fed)
     store(timers, _TEACHABLE, teachable)
+    describe(terms, stimuli, outputs)

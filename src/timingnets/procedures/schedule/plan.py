@@ -3,13 +3,61 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
 from timingnets.numerics.arrays import Floats, Integers
-from timingnets.procedures.declarations import SCHEDULE
-from timingnets.procedures.schedule_parameters import ScheduleParameters, TrialType
-from timingnets.trials.decorators import Plan, procedure
+from timingnets.procedures.schedule.parameters import ScheduleParameters, TrialType
+from timingnets.procedures.shared import (
+    STEP,
+    TRIAL_RESPONSE,
+)
+from timingnets.trials.declarations import Load, Needs, Procedure
+from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
 from timingnets.trials.session import Choice, Session, Trial
+
+
+def _load(p: ScheduleParameters) -> Load:
+    kinds, phases, trials = p.schedule.trial_types, p.schedule.phases, p.schedule.trials
+    shares = [
+        (kinds[name], phase, phase.trials * share / trials)
+        for phase in phases
+        for name, share in phase.types.items()
+    ]
+    pause = sum((p.pause if kind.pause is None else kind.pause) * x for kind, _, x in shares)
+    steps = sum(kind.steps(p.food_duration) * x for kind, _, x in shares)
+    choices = trials * sum(x for kind, _, x in shares if kind.choice)
+    longest = max(kind.steps(p.food_duration) for kind in kinds.values())
+    numbers = (len(phases) * len(kinds) + trials * p.record_trials) * longest
+    needs = Needs(
+        len({kind.cue for kind in kinds.values()}),
+        max(1, len(p.schedule.responses)),
+        any(kind.food and not (kind.learning and phase.learning) for kind, phase, _ in shares),
+    )
+    return Load(trials, pause, steps, numbers, numbers, choices=choices, needs=needs)
+
+
+SCHEDULE = Procedure(
+    name="schedule",
+    summary="Your own phases and trial types",
+    parameters=ScheduleParameters,
+    load=_load,
+    curve="response",
+    variables={
+        "response": Variable("response", dims=("phase", "trial_type", "step")),
+        "trial_count": Variable("trials", dims=("phase", "trial_type")),
+        **TRIAL_RESPONSE,
+        "choices": Variable("share of choices", dims=("phase", "trial_type", "option")),
+        "trial_is": Variable("trial is of this type", dims=("trial", "trial_type")),
+    },
+    dimensions={
+        "phase": Variable("phase"),
+        "trial_type": Variable("trial type"),
+        "option": Variable("response offered"),
+        "trial": Variable("trial"),
+        **STEP,
+    },
+)
 
 
 @procedure(SCHEDULE)

@@ -1,1 +1,0 @@
-"""The time-adaptive drift-diffusion timer."""

@@ -1,0 +1,113 @@
+"""`timing_net`: one table from `nodes`, `scaling` and `variant` to a model and its values."""
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from timingnets.core import registry
+from timingnets.core.declarations import Model
+from timingnets.models.timing_net.parameters import Nodes, RemedyParameters
+from timingnets.parameters import KeyedError, Settings, parameter, redeclared
+from timingnets.trials.declarations import ModelTable, Row
+
+NODES = ("critical", "leaky")
+# Each remedy's usual nodes, or None if it has nodes of its own.
+SCALINGS = {
+    "none": "critical",
+    "proportional_steps": "leaky",
+    "multi_rate": None,
+    "learned_rates": None,
+    "proportional_learning": "leaky",
+    "preset": "leaky",
+    "slow_nodes": "critical",
+    "adaptive_delays": "critical",
+}
+
+_RATES, _PROPORTIONAL = {"scaling": "learned_rates"}, {"scaling": "proportional_learning"}
+_FIXED_LEAK = {**_RATES, "output_leak": "fixed"}
+_NO_LEAK = {**_RATES, "output_leak": "none"}
+_ONE_SIGN = {**_PROPORTIONAL, "input_reserve": 0.0, "output_reserve": 0.0}
+# The extended net, and the same without each of its additions in turn.
+EXTENDED: dict[str, dict[str, Any]] = {
+    "extended": {},
+    "no_rate_noise": {"rate_noise": 0.0},
+    "no_clearing": {"clears": False},
+    "no_end_reward": {"end_reward": 0.0},
+    "no_eligibility": {"eligibility": 0.0},
+    "no_end_bank": {"end_bank": False},
+    "no_chance": {"chance_learning": 0.0},
+    "no_discount": {"late_discount": 0.0},
+    "no_threshold": {
+        "response_gain": 1.0,
+        "response_threshold": 0.0,
+        "threshold_noise": 0.0,
+    },
+    "one_food_bank": {"food_banks": 1},
+}
+VARIANTS: dict[str, dict[str, Any]] = {
+    "standard": {},
+    # From the plain net to learned_rates, each adding one assumption to the one before.
+    "plain_net": {"scaling": "none", "nodes": "leaky"},
+    "threshold_nodes": {**_FIXED_LEAK, "scaled_extinction": False, "rate_learning": 0.0},
+    "rates_learn": {**_FIXED_LEAK, "scaled_extinction": False},
+    "extinction_scales": _FIXED_LEAK,
+    "leak_scales": _RATES,
+    # learned_rates without three of the chapter's parts, and with each put back in turn.
+    "bare_rates": {**_NO_LEAK, "frozen_layer": "input", "background": False},
+    "background_back": {**_NO_LEAK, "frozen_layer": "input"},
+    "leak_back": {**_RATES, "frozen_layer": "input"},
+    "input_learning_back": _RATES,
+    "full_input_learning": {**_RATES, "input_learning": 1.0},
+    **EXTENDED,
+    # proportional_learning, and its parts.
+    "log_weights": {**_ONE_SIGN, "step_normalisation": 0.0},
+    "normalised_steps": _ONE_SIGN,
+    "separate_signs": {**_PROPORTIONAL, "step_normalisation": 0.0},
+    "signs_and_steps": _PROPORTIONAL,
+    "plain_gains": {**_PROPORTIONAL, "hidden_gain": 0.8, "output_gain": 150.0},
+    "adaptive_delays": {"scaling": "adaptive_delays"},
+}
+
+if TYPE_CHECKING:
+    Scaling = str
+    Variant = str
+else:
+    Scaling, Variant = Literal[tuple(SCALINGS)], Literal[tuple(VARIANTS)]
+
+
+class Selectors(Settings):
+    scaling: Scaling = parameter(
+        "none", "1", "The remedy for the net's narrow range; it sets other defaults too"
+    )
+    variant: Variant = parameter(
+        "standard", "1", "Our own net, or an ablation of a remedy; it sets other defaults too"
+    )
+    nodes: Nodes = redeclared(RemedyParameters, "nodes", SCALINGS["none"])
+
+
+def row_of(selectors: Selectors) -> Row:
+    variant, given = selectors.variant, selectors.model_dump(exclude_unset=True)
+    values = VARIANTS[variant]
+    if variant in EXTENDED:
+        if selectors.scaling not in ("none", "learned_rates"):
+            raise KeyedError("variant", f"{variant} is a net of its own, and takes no `scaling`")
+        return Row("timing_net_extended", {"variant": variant}, values, (variant,))
+    for name in ("scaling", "nodes"):
+        if name in given and values.get(name, given[name]) != given[name]:
+            raise KeyedError("variant", f"{variant} needs {name} {values[name]}, not {given[name]}")
+    scaling = (values | given).get("scaling", "none")
+    selected = {"scaling": scaling, "variant": variant}
+    tags = [variant] if variant != "standard" else [scaling] * (scaling != "none")
+    if usual := SCALINGS[scaling]:
+        selected["nodes"] = nodes = (values | given).get("nodes", usual)
+        tags += [nodes] * (nodes != values.get("nodes", usual))
+    net = nodes if scaling == "none" else scaling
+    return Row(f"timing_net_{net}", selected, values, tuple(tags))
+
+
+_ABOUT = Model(
+    "timing_net",
+    "A three-layer net that learns to time food without a clock",
+    {"variant": VARIANTS},
+    "Timing net",
+)
+_MEMBERS = tuple(f"timing_net_{net}" for net in (*NODES, *SCALINGS, "extended") if net != "none")
+registry.add("model", _ABOUT.name, row_of, ModelTable(_ABOUT, Selectors, _MEMBERS, row_of))

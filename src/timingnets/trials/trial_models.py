@@ -1,0 +1,148 @@
+"""The decorator `model`. docs/adding-a-model.md shows it in use."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from timingnets.core import registry, sources
+from timingnets.core.declarations import Model, Variable, check_name
+from timingnets.core.runs import Run
+from timingnets.errors import InputError, unknown
+from timingnets.numerics.widths import LANES
+from timingnets.trials.declarations import (
+    ModelParameters,
+    Reports,
+    TrialModel,
+)
+from timingnets.trials.engine import run_sessions
+from timingnets.trials.reach import names_in
+from timingnets.trials.recording import RUNAWAY, Recording
+from timingnets.trials.session import Session
+from timingnets.trials.stepping import STATE_PREFIX, StepModel
+
+Target = TypeVar("Target", bound=Callable[..., Any])
+Runner = Callable[[Sequence[Run[Any]], Sequence[Session]], list[Recording]]
+
+
+def model(
+    name: str,
+    parameters: type[ModelParameters],
+    *,
+    state: Mapping[str, Any] | None = None,
+    units: Sequence[str] | None = None,
+    about: Model | None = None,
+    reports: Reports | None = None,
+    whole_sessions: bool = False,
+) -> Callable[[Target], Target]:
+    """Register a trial model, which then works in every procedure and in the fit.
+
+    The simplest is a function `step(p, state, now, random)` that returns one step's response. For
+    speed, a class can instead advance up to 16 runs side by side; docs/plugins.md shows how.
+
+    Args:
+        name: What experiments give as `model`, and fits as `timer`.
+        parameters: A subclass of `ModelParameters`.
+        state: For a step function, each variable that lasts from step to step, with its first
+            value: a number, a list of numbers, or the name of a parameter.
+        units: The names in `state` whose numbers are its units. By default they are its lists
+            or, if it has none, all of it.
+        about: Its summary and presets; by default the summary is the docstring's first line.
+        reports: For a class, the weights and activity that procedures may store.
+        whole_sessions: The function takes runs and their sessions, and returns the recordings.
+    """
+
+    def register(target: Target) -> Target:
+        check_name("model", name)
+        if not sources.is_ours(target.__module__) and any(
+            key.partition(".")[0] == name for key in registry.names("protocol")
+        ):
+            raise InputError(f"there is already a model called {name!r}; choose another name")
+        summary = (inspect.getdoc(target) or name).partition("\n")[0].removesuffix(".")
+        described = about or Model(name, summary)
+        declared = TrialModel(described, parameters, reports or Reports(), LANES)
+        if not (isinstance(parameters, type) and issubclass(parameters, ModelParameters)):
+            raise InputError(f"{name}'s parameters must subclass timingnets.ModelParameters")
+        runner: Runner = target
+        if inspect.isclass(target):
+            lanes: Any = target  # it is not shown the sessions, and so cannot know what will come
+            runner = partial(run_sessions, build=lambda runs, _: lanes(runs))
+            declared = replace(declared, has_units=hasattr(target, "units"))
+        elif not whole_sessions:
+            _check_step(target, state or {}, parameters)
+            axes = _axes_of(state or {}, parameters)
+            named = _units_among(axes, units)
+            runner = StepModel(target, state or {}, named)
+            declared = replace(
+                declared,
+                reports=_state_reports(axes),
+                has_units=bool(named),
+                runs_at_once=1,
+                reads_learning="learning" in names_in(target),
+            )
+        registry.add("model", name, named_after(target, runner), declared)
+        return target
+
+    return register
+
+
+def run_model(name: str, runs: Sequence[Run[Any]], sessions: Sequence[Session]) -> list[Recording]:
+    """A recording of each run of the trial model `name`, in its session."""
+    runner: Runner = registry.find("model", name).target
+    recordings = runner(runs, sessions)
+    if len(recordings) != len(runs) or not all(isinstance(r, Recording) for r in recordings):
+        raise InputError(f"{name} must return a list with a Recording for each of its runs")
+    if any(s.responding and not r.outcomes for s, r in zip(sessions, recordings, strict=True)):
+        raise InputError(f"{name} takes whole sessions, and so cannot earn food by responding")
+    return recordings
+
+
+def named_after(target: Any, runner: Callable[..., Any]) -> Callable[..., Any]:
+    """The registry takes an entry's module, and so its digest, from what it is given."""
+    named: Any = partial(runner)
+    named.__module__, named.__qualname__ = target.__module__, target.__qualname__
+    return named  # type: ignore[no-any-return]
+
+
+def _units_among(axes: Mapping[str, int], given: Sequence[str] | None) -> list[str]:
+    if given is None:
+        return [name for name in axes if axes[name]] or list(axes)
+    names = [given] if isinstance(given, str) else list(dict.fromkeys(given))
+    for name in names:
+        if name not in axes:
+            raise InputError(f"units: {unknown('part of the state', name, axes)}")
+    return names
+
+
+def _check_step(step: Any, state: Mapping[str, Any], kind: type[ModelParameters]) -> None:
+    if not inspect.isfunction(step) or step.__code__.co_argcount != 4:
+        raise InputError("a model's step is a function of four arguments: p, state, now, random")
+    for name, first in state.items():
+        if isinstance(first, str):
+            if first not in kind.model_fields:
+                raise InputError(f"state {name}: {unknown('parameter', first, kind.model_fields)}")
+        elif np.asarray(first).dtype.kind not in "bif" or not np.all(np.abs(first) < RUNAWAY):
+            raise InputError(f"state {name}: must start as numbers between -1e30 and 1e30")
+    rules = [hasattr(kind, method) for method in ("prefer", "learn_choice")]
+    if kind.offers.choice == "own" and not all(rules):
+        raise InputError(f"{kind.__name__} needs `prefer` and `learn_choice` to choose by itself")
+
+
+def _axes_of(state: Mapping[str, Any], kind: type[ModelParameters]) -> dict[str, int]:
+    """How many axes each entry of the state has."""
+    fields = kind.model_fields
+    return {k: np.ndim(fields[v].default if isinstance(v, str) else v) for k, v in state.items()}
+
+
+def _state_reports(axes: Mapping[str, int]) -> Reports:
+    activity: dict[str, Variable] = {}
+    dimensions: dict[str, Variable] = {}
+    for name, count in axes.items():
+        words = name.replace("_", " ")
+        dims = tuple(f"{STATE_PREFIX}{name}_index{axis or ''}" for axis in range(count))
+        activity[STATE_PREFIX + name] = Variable(words, dims=dims)
+        dimensions |= dict.fromkeys(dims, Variable(f"place in {words}"))
+    return Reports(activity=activity, dimensions=dimensions)
