@@ -12,14 +12,14 @@ study:
 experiments:
   timers:
     model: [timing_net, diffusion]
-    set: {variant: responsive}  # most default nets fall silent at the longer intervals
+    set: {nodes: leaky}
     protocol: peak
     grid: {interval: [12, 30, 60, 120]}
     replicates: 32
   frozen:
     model: timing_net
     protocol: peak
-    set: {variant: responsive, frozen_layer: both}
+    set: {nodes: leaky, frozen_layer: both}
     grid: {interval: [12, 30, 60, 120]}
     replicates: 8
 

@@ -7,7 +7,7 @@ from timingnets import judge, simulate
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 RANGE = {"grid": {"interval": [12, 30, 60, 120]}}
 SHORT = {"grid": {"interval": [6, 12]}, "replicates": 64}
-BEYOND = {"grid": {"interval": [180]}, "variant": "low_ceiling"}
+BEYOND = {"grid": {"interval": [180]}, "loop_gain": 1.14}
 TRAINED = {"grid": {"interval": [180], "trials": [1200, 3000]}, "replicates": 48}
 SIZES = {"grid": {"hidden_size": [5, 10, 50]}, "replicates": 64}
 
