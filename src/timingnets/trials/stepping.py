@@ -104,6 +104,8 @@ class StepModel:
             return run_sessions(runs, sessions, partial(_CompiledSteps, self, loop))
         except _Stumble as stumble:
             cause, types = stumble.args
+        if isinstance(cause, InputError):  # a refusal, which has its line
+            raise cause from None
         # Compiled code keeps no line numbers, but the same draws fail again in plain Python, whose
         # messages are also the clearer. Code that would not compile gets only a short try.
         compiles = loop.signatures and not isinstance(cause, NumbaError)
