@@ -2,10 +2,13 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+import pandas as pd
 import xarray as xr
 
+from timingnets.behaviour.by_subject import as_dataset
+from timingnets.behaviour.tidy import tidy_measures
 from timingnets.claims.judging import apply_test
 from timingnets.config.claim import ClaimSettings, Reading, bind
 from timingnets.config.merging import Merged
@@ -18,14 +21,15 @@ from timingnets.measures.judgement import Judgement
 
 
 def judge(
-    claim_id: str, *runs: xr.Dataset, study: str | Path | None = None, **options: Any
+    claim_id: str, *runs: xr.Dataset | pd.DataFrame, study: str | Path | None = None, **options: Any
 ) -> Judgement:
     """Judge a claim on whatever runs you give it, by the code that the workflow uses.
 
     Args:
         claim_id: An id from claims.csv, or the name of a function under `@claim`.
         runs: A Dataset for each of the claim's roles, or for each experiment that it reads. Where
-            the study picks a value from an axis, so does this, if the runs have that axis.
+            the study picks a value from an axis, so does this, if the runs have that axis. For
+            lab data, give what a reader returns.
         study: Your own YAML file, if the claim is in it.
         options: Values for the test's keyword arguments, in place of the study's.
 
@@ -56,21 +60,29 @@ def judge(
         raise InputError(f"{claim_id}: the option {name} is missing")
     chosen = [
         (dataset, {axis: label for axis, label in reading.at.items() if axis in dataset.dims})
-        for dataset, reading in zip(_by_role(claim_id, reads, runs), reads.values(), strict=True)
+        for dataset, reading in zip(
+            _by_role(claim_id, reads, tuple(map(_as_dataset, runs))), reads.values(), strict=True
+        )
     ]
     return apply_test(test, chosen, options)
+
+
+def _as_dataset(runs: xr.Dataset | pd.DataFrame) -> xr.Dataset:
+    if isinstance(runs, pd.DataFrame) and "subject" in runs:
+        return as_dataset(runs if "measure" in runs else tidy_measures(runs))
+    return cast(xr.Dataset, runs)
 
 
 def _by_role(
     claim_id: str, reads: dict[str, Reading], runs: tuple[xr.Dataset, ...]
 ) -> list[xr.Dataset]:
-    experiments = list(dict.fromkeys(reading.experiment for reading in reads.values()))
+    experiments = list(dict.fromkeys(own.experiment or own.dataset for own in reads.values()))
     if not all(isinstance(dataset, xr.Dataset) for dataset in runs):
         raise InputError(f"{claim_id}: runs are xarray Datasets, as `simulate` returns")
     if len(runs) == len(reads):
         return list(runs)
     if len(runs) == len(experiments):
-        return [runs[experiments.index(reading.experiment)] for reading in reads.values()]
+        return [runs[experiments.index(own.experiment or own.dataset)] for own in reads.values()]
     raise InputError(f"{claim_id} takes runs for each of: {', '.join(reads)} (got {len(runs)})")
 
 

@@ -31,11 +31,6 @@ def counted(number: int, plural: str) -> str:
     )
 
 
-def in_words(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def families_of(measures: Iterable[object]) -> list[str]:
     names = list(map(str, measures))
     return [family for family, own in _FAMILIES.items() if any(n.startswith(own) for n in names)]
@@ -93,7 +88,7 @@ def what_was_left_out(
             each = (
                 f"{own or 'none'}{f' in {name}' * (len(parts) > 1)}" for name, own in found.items()
             )
-            sentences.append(f"The {family} left out {'; '.join(each)}.")
+            sentences.append(f"For {family}, we left out {'; '.join(each)}.")
     return sentences + [s for s in _remarks(source, parts) if _FITS in families_of(measures)]
 
 

@@ -1,9 +1,12 @@
 """What a dataset turned out to hold, in words."""
 
+from collections import Counter
+
 from timingnets.behaviour.accounts import counted, what_was_left_out
 from timingnets.behaviour.animals import Animals
 from timingnets.behaviour.form import counts_text, part_name
 from timingnets.behaviour.source import DataSource
+from timingnets.core.wording import in_words
 
 
 def describe(source: DataSource, animals: Animals) -> str:
@@ -23,6 +26,34 @@ def describe(source: DataSource, animals: Animals) -> str:
     summaries = {name: part.summary for name, part in parts.items()}
     lines += [f"  {line}" for line in what_was_left_out(source, summaries, animals.summary)]
     return "\n".join(lines)
+
+
+def unused_sentences(source: DataSource, animals: Animals) -> list[str]:
+    """What reading left out of each condition. Events that mean nothing here are just one count."""
+    if source.is_summary:  # its counts are of how it was made, which its own page tells
+        return []
+    attrs = animals.summary.attrs
+    each = {name: Counter(own) for name, own in attrs["left_out_by_condition"].items()}
+    rest = Counter(attrs["left_out"]) - sum(each.values(), Counter[str]())
+    coded = {
+        what: n for what, n in attrs["left_out"].items() if what.startswith("events with code")
+    }
+    texts = {
+        name: in_words(_amount(n, what) for what, n in own.items() if what not in coded)
+        for name, own in (each | {"": rest}).items()
+        if own.keys() - coded.keys()
+    }
+    parts = [text + f" in {name}" * bool(name) for name, text in texts.items()]
+    parts += [_amount(sum(coded.values()), "events with other codes")] * bool(coded)
+    odd = [_amount(count, what) for what, count in attrs["unusual"].items()]
+    return [f"We did not use {'; '.join(parts)}."] * bool(parts) + (
+        [f"We kept {in_words(odd)}."] if odd else []
+    )
+
+
+def _amount(count: int, what: str) -> str:
+    things, _, rest = what.partition(" ")
+    return f"{counted(count, things)} {rest}"
 
 
 def sizes(source: DataSource, animals: Animals) -> list[str]:

@@ -13,6 +13,7 @@ USUAL = (
     "switch_time",
     "switch_time_cv",
 )
+OVER_BLOCKS = ("peak_time", "width", "start", "stop", "cv", "break_point", *USUAL[len(MEASURES) :])
 # What is compared unless the user says: the first of these lists that the data have.
 MAIN = (
     ("peak_time", "width", "start", "stop"),

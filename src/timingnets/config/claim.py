@@ -27,9 +27,10 @@ class ClaimTest:
 
 
 class Reading(Settings):
-    """The runs that fill one role."""
+    """The runs, or the lab data, that fill one role."""
 
-    experiment: str = Field(description="An experiment's name")
+    experiment: str = Field("", description="An experiment's name")
+    dataset: str = Field("", description="Or a dataset's; its axes are its groups and conditions")
     at: dict[str, Any] = Field({}, description="The value, or the values, to keep on each axis")
 
     @model_validator(mode="before")
@@ -37,9 +38,16 @@ class Reading(Settings):
     def _from_name(cls, given: Any) -> Any:
         return {"experiment": given} if isinstance(given, str) else given
 
+    @model_validator(mode="after")
+    def _reads_one(self) -> Self:
+        if bool(self.experiment) == bool(self.dataset):
+            raise KeyedError("experiment", "give an experiment or a dataset, and not both")
+        return self
+
 
 def _by_role(given: Any) -> Any:
-    return given if isinstance(given, dict) and "experiment" not in given else {_ONLY_ROLE: given}
+    has_roles = isinstance(given, dict) and not given.keys() & {"experiment", "dataset"}
+    return given if has_roles else {_ONLY_ROLE: given}
 
 
 def _by_parameter(given: Any) -> Any:
@@ -71,7 +79,9 @@ class ClaimSettings(Settings):
         description="Whether nothing was chosen to meet it, something was, or it cannot fail"
     )
     test: str | None = Field(None, description="The function that measures it; by default its id")
-    reads: Reads = Field(description="An experiment, or one for each of the test's roles")
+    reads: Reads = Field(
+        description="An experiment or a dataset, or one for each of the test's roles"
+    )
     over: dict[str, list[Any] | dict[str, dict[str, Any] | None]] = Field(
         {}, description="An axis and its values; each gets a verdict, and may have keys of its own"
     )
@@ -92,6 +102,12 @@ class ClaimSettings(Settings):
     def experiments(self) -> list[str]:
         return experiments_of(self.reads)
 
+    @property
+    def datasets(self) -> list[str]:
+        """Those of its control too."""
+        reads = (*self.reads.values(), *(self.control.reads.values() if self.control else ()))
+        return sorted({reading.dataset for reading in reads} - {""})
+
     def as_task(self, with_control: bool = False) -> dict[str, Any]:
         """All that decides its verdict, as JSON data. Roles are in the test's order."""
         control = self.control.reads if with_control and self.control else None
@@ -104,7 +120,7 @@ class ClaimSettings(Settings):
 
 
 def experiments_of(reads: Mapping[str, Reading]) -> list[str]:
-    return sorted({reading.experiment for reading in reads.values()})
+    return sorted({reading.experiment for reading in reads.values()} - {""})
 
 
 def bind(name: str, claim: ClaimSettings, blame: Blame, has_axis: HasAxis) -> ClaimSettings:

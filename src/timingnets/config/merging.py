@@ -34,6 +34,7 @@ _NEEDS = (
     ("figures", ("panels",), "experiments"),
     ("figures", ("panels",), "datasets"),
     ("claims", ("reads",), "experiments"),
+    ("claims", ("reads",), "datasets"),
 )
 _SKIP = "skip"
 

@@ -30,6 +30,10 @@ class Standing:
     def claim(self, name: str, blame: Blame) -> Claim:
         entry = self._merged.sections["claims"][name]
         written = validated(ClaimSettings, entry, blame)
+        written = written.model_copy(update={"reads": self._with_datasets(written.reads)})
+        if control := written.control:
+            control = control.model_copy(update={"reads": self._with_datasets(control.reads)})
+            written = written.model_copy(update={"control": control})
         settings = bind(name, written, blame, self._has_axis)
         then = self._merged.as_claimed.get(name, self._merged)
         change = self._check(settings.reads, then, ("reads",), blame)
@@ -49,6 +53,15 @@ class Standing:
         except InputError:  # they needed the later file to be whole, so nothing came before
             return ""
 
+    def _with_datasets(self, reads: dict[str, Reading]) -> dict[str, Reading]:
+        """A bare name may be a dataset's."""
+        sections = self._merged.sections
+        names = sections["datasets"].keys() - sections["experiments"].keys()
+        return {
+            role: Reading(dataset=own.experiment, at=own.at) if own.experiment in names else own
+            for role, own in reads.items()
+        }
+
     def _has_axis(self, experiment: str, axis: str) -> bool:
         return experiment in self._experiments and axis in self._experiments[experiment].axes
 
@@ -60,6 +73,7 @@ class Standing:
             free = {
                 name
                 for reading in claim.reads.values()
+                if reading.experiment
                 for name in self._experiments[reading.experiment].axes.keys() - reading.at.keys()
             }
             if axis not in free:
@@ -67,12 +81,15 @@ class Standing:
                 raise blame(("over", axis), cause)
 
     def _check(self, reads: dict[str, Reading], then: Merged, keys: Keys, blame: Blame) -> str:
+        datasets = self._merged.sections["datasets"]
+        for name in {reading.dataset for reading in reads.values()} - {"", *datasets}:
+            raise blame(keys, unknown("dataset", name, datasets))
         for name in experiments_of(reads):
             if name not in then.sections["experiments"]:
                 raise blame(keys, unknown("experiment", name, self._experiments))
         if changes := [c for name in experiments_of(reads) if (c := self._change(then, name))]:
             return "; ".join(changes)
-        for reading in reads.values():
+        for reading in (own for own in reads.values() if own.experiment):
             axes = self._experiments[reading.experiment].axes
             for axis in reading.at.keys() & axes.keys():
                 try:

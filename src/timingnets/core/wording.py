@@ -1,5 +1,12 @@
 """Amounts in plain words."""
 
+from collections.abc import Iterable
+
+
+def in_words(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"

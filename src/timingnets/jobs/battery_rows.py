@@ -10,7 +10,7 @@ from timingnets.jobs.keys import Key
 
 def battery_rows(key: Key) -> list[dict[str, str]]:
     """A row for each model and phenomenon, with the figure that has its curves, if one does."""
-    if not key.task["stores"]:
+    if not key.task["battery_order"]:
         return []
     # These load xarray, which a gallery without a battery does not need.
     from timingnets.battery.table import battery_table

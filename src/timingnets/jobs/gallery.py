@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from timingnets.core.files import replacing, write_text
 from timingnets.jobs.battery_rows import battery_files, battery_rows
 from timingnets.jobs.keys import Key
+from timingnets.jobs.lab_results import lab_results
 from timingnets.jobs.verdict_files import read_json, read_verdicts
 from timingnets.plan.kept_rows import standing
 from timingnets.plan.receipts import GALLERY_FILES, GALLERY_LIST
@@ -29,6 +31,7 @@ def run(key: Key) -> None:
     claims = claim_rows(task, verdicts, nearby)
     records = {name: read_json(results / "figures" / f"{name}.json") for name in task["made_by"]}
     contents = Contents(task | details, claims, records)
+    contents = replace(contents, lab=lab_results(key, contents))
     battery = battery_rows(key)
     files = {
         "claims.csv": claims_table(claims),

@@ -13,6 +13,7 @@ from timingnets.core import sources
 from timingnets.parameters import InputFile
 from timingnets.plan.job import Job
 from timingnets.plan.kept_rows import kept_digest, still_asked
+from timingnets.plan.lab_data import lab_data_of
 from timingnets.plan.methods import methods_of
 from timingnets.protocols import about
 from timingnets.version import __version__
@@ -84,6 +85,7 @@ def _details(config: Config, experiments: list[str]) -> dict[str, Any]:
     return {
         "written": written,
         "kept": {k: v for study in config.studies for k, v in still_asked(config, study).items()},
+        "lab_data": lab_data_of(config, experiments),
         "methods": {name: methods_of(config, name) for name in experiments},
     }
 

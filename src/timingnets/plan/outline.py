@@ -54,5 +54,7 @@ def _claim(config: Config, name: str) -> dict[str, Any]:
         **settings.model_dump(include={"source", "origin", "basis", "figure"}),
         "control": settings.control.name if settings.control else "",
         "change": claim.change,
+        "datasets": settings.datasets,
+        "measures": [settings.options["measure"]] if "measure" in settings.options else [],
         "experiments": [*settings.experiments, *experiments_of(control.reads if control else {})],
     }

@@ -1,11 +1,12 @@
 """Each study with its figures, verdicts and methods: what the gallery and a paper are made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from timingnets.config import references
 from timingnets.report.claims import Row
+from timingnets.report.lab_results import LabResults
 
 SOFTWARE = "timingnets"  # its key among the references
 
@@ -15,6 +16,7 @@ class Contents:
     outline: dict[str, Any]  # the gallery job's task, with its details
     claims: list[Row]
     records: dict[str, Row]  # each figure's .json file
+    lab: dict[str, LabResults] = field(default_factory=dict)  # by study
 
     @cached_property
     def figures(self) -> dict[str, Row]:
@@ -36,12 +38,13 @@ class Contents:
         readers = (*figures, *(claim for claim in claims if not claim["change"]))
         read = {name for reader in readers for name in reader["experiments"]}
         methods = {name: own for name, own in self.outline["methods"].items() if name in read}
-        datasets = [name for own in (*methods.values(), *figures) for name in own["datasets"]]
+        datasets = [name for own in (*methods.values(), *readers) for name in own["datasets"]]
         by_id = {claim["id"]: claim for claim in claims}
         whole = study | {
             "figures": sorted(figures, key=lambda figure: not figure["panels"]),
             "claims": claims,
             "methods": methods,
+            "lab": self.lab.get(study["name"], LabResults()),
             "datasets": list(dict.fromkeys(datasets)),
             **{key: by_id.get(study[key]) for key in ("result", "departure")},
         }
@@ -62,6 +65,7 @@ class Contents:
             for kind, names in used.items()
         }
         keys = [key for named in cites.values() for own in named.values() for key in own]
+        keys += [key for _, own in study["lab"].sentences for key in own]
         software = {
             "key": SOFTWARE,
             "authors": ["The timingnets developers"],

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from timingnets.behaviour.animals import load
-from timingnets.behaviour.naming import USUAL, axis_label, chosen
+from timingnets.behaviour.naming import OVER_BLOCKS, axis_label, chosen
 from timingnets.behaviour.tidy import table_of
 from timingnets.errors import InputError
 from timingnets.figures.animals.groups import (
@@ -20,8 +20,6 @@ from timingnets.figures.animals.options import Blocks
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, shade
-
-_OVER_BLOCKS = ("peak_time", "width", "start", "stop", "cv", "break_point", *USUAL[-5:])
 
 
 @figure_kind("animals.blocks", Blocks)
@@ -44,7 +42,7 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
         notes.append(note_on(source, animals, []))
     table = pd.concat(tables, ignore_index=True)
     known = table.dropna(subset="value")
-    wanted = chosen(request.settings.measures, _OVER_BLOCKS, set(known["measure"]))
+    wanted = chosen(request.settings.measures, OVER_BLOCKS, set(known["measure"]))
     if not wanted:
         raise InputError(f"none of the usual measures could be taken. {' '.join(notes)}")
     colours = part_colours(table["label"])

@@ -6,7 +6,14 @@ from timingnets.report.paper.bibliography import bibtex
 from timingnets.report.paper.markup import LATEX, MARKDOWN
 from timingnets.report.paper.methods import methods_paragraph
 from timingnets.report.paper.numbers import numbers_json, numbers_latex, numbers_of
-from timingnets.report.paper.parts import claims_part, figures_part, parameters_part
+from timingnets.report.paper.parts import (
+    RESULT_TABLES,
+    claims_part,
+    figures_part,
+    listed,
+    parameters_part,
+    results_part,
+)
 
 
 def parts_of(study: Row) -> dict[str, list[str]]:
@@ -14,6 +21,9 @@ def parts_of(study: Row) -> dict[str, list[str]]:
     parts = {
         "Methods": ("methods", True),
         "Parameters, with units and origins": ("parameters", study["methods"]),
+        "Subjects' measures": ("measures", listed(study, "measures")),
+        "Differences and their tests": ("differences", listed(study, "differences")),
+        "Fitted values and errors": ("estimates", listed(study, "estimates")),
         "The table of claims": ("claims", study["claims"]),
         "Figures with their captions": ("figures", study["figures"]),
     }
@@ -37,6 +47,7 @@ def paper_files(contents: Contents) -> dict[str, str]:
             parts = {
                 "methods": methods_paragraph(study, contents.outline, markup),
                 "parameters": parameters_part(study, markup),
+                **{name: results_part(study, name, markup) for name in RESULT_TABLES},
                 "claims": claims_part(study, markup),
                 "figures": figures_part(study, markup),
             }

@@ -1,10 +1,10 @@
 """A study's methods paragraph."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from timingnets.battery.phenomena import PROTOCOL as BATTERY
-from timingnets.core.wording import counted
+from timingnets.core.wording import counted, in_words
 from timingnets.plan.methods import FITTED, SET_HERE
 from timingnets.report.claims import Row
 from timingnets.report.contents import SOFTWARE
@@ -23,10 +23,10 @@ def methods_paragraph(study: Row, outline: dict[str, Any], markup: Markup) -> st
     """It covers the experiments behind the study's figures and claims, a sentence to a line."""
     version = markup.text(f"We used timingnets {outline['version']}") + markup.cite([SOFTWARE])
     sentences = [
-        f"{version}, with the seed {outline['seed']}.",
+        version + f", with the seed {outline['seed']}" * bool(study["methods"]) + ".",
+        *_lab_data(study, markup),
         *_models(study, markup),
         *_experiments(study, markup),
-        *_datasets(study, markup),
         *map(markup.text, _claims(study["claims"])),
     ]
     if any(own["protocol"] == BATTERY for own in study["methods"].values()):
@@ -44,7 +44,7 @@ def _models(study: Row, markup: Markup) -> Iterator[str]:
         yield f"{described}{markup.cite(cites.get(name, ()))}."
     if rebuilt := [name for name in models if name in cites]:
         verb = "is a reconstruction" if len(rebuilt) == 1 else "are reconstructions"
-        what = f"In timingnets, {_and(rebuilt)} {verb} from published descriptions"
+        what = f"In timingnets, {in_words(rebuilt)} {verb} from published descriptions"
         yield markup.text(f"{what}, and not the original code.")
 
 
@@ -59,7 +59,7 @@ def _experiments(study: Row, markup: Markup) -> Iterator[str]:
         shared = [text for text in settings[0] if all(text in own for own in settings)]
         shared *= len(names) > 1
         designs = "; ".join(_design(name, study["methods"][name], shared) for name in names)
-        served = counted(len(names), "experiment") + (f" with {_and(shared)}" if shared else "")
+        served = counted(len(names), "experiment") + (f" with {in_words(shared)}" if shared else "")
         yield (
             markup.text(f"The {kind} {protocol}{explained}")
             + markup.cite(study["cites"]["procedures"].get(cited, ()))
@@ -83,9 +83,9 @@ def _design(name: str, experiment: Row, shared: list[str]) -> str:
     swept = {p["name"]: _stated(p) for p in parameters if p["name"] in axes}
     fitted = dict.fromkeys(p["name"] for p in parameters if p["origin"] == FITTED)
     parts = (
-        f"“{name}” ran {'each of ' * (len(models) > 1)}{_and(models)}",
-        fixed and f"with {_and(fixed)}",
-        fitted and f"fitting {_and(fitted)}",
+        f"“{name}” ran {'each of ' * (len(models) > 1)}{in_words(models)}",
+        fixed and f"with {in_words(fixed)}",
+        fitted and f"fitting {in_words(fitted)}",
         axes and f"over {' by '.join(swept.get(axis, axis) for axis in axes)}",
         f"in {_runs(experiment)}{' at each setting' * bool(axes)}",
     )
@@ -111,11 +111,9 @@ def _stated(parameter: Row) -> str:
     return f"{parameter['name']} = {parameter['value']}{unit}"
 
 
-def _datasets(study: Row, markup: Markup) -> Iterator[str]:
-    cites = study["cites"]["datasets"]
-    named = [markup.text(name) + markup.cite(cites.get(name, ())) for name in study["datasets"]]
-    if named:
-        yield f"The behavioural data were the dataset{'s' * (len(named) > 1)} {_and(named)}."
+def _lab_data(study: Row, markup: Markup) -> Iterator[str]:
+    for sentence, keys in study["lab"].sentences:
+        yield f"{markup.text(sentence.removesuffix('.'))}{markup.cite(keys)}."
 
 
 def _claims(claims: list[Row]) -> Iterator[str]:
@@ -145,8 +143,3 @@ def _within(summary: str) -> str:
     first, space, rest = summary.removesuffix(".").partition(" ")
     is_plain = first[1:] == first[1:].lower() and "'" not in first
     return f"{first.lower() if is_plain else first}{space}{rest}"
-
-
-def _and(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from timingnets.report.claims import Row, point_numbers, point_text
@@ -32,6 +32,9 @@ def numbers_of(study: Row, outline: dict[str, Any]) -> dict[str, str]:
                 numbers[_name("experiments", name, key, "" if is_one else owner)] = value
     for claim in study["claims"]:
         numbers |= _of_claim(claim)
+    for result in (one for own in study["lab"].results.values() for one in own):
+        name = _free(_name(*map(_spelled, result.name)), numbers)
+        numbers |= {name + f"/{k}" * (k != "value"): text for k, text in result.texts.items()}
     return numbers
 
 
@@ -59,13 +62,22 @@ def _of_claim(claim: Row) -> Iterator[tuple[str, str]]:
         yield from _of_checks(_name(claim["id"], "control"), claim["control_checks"])
 
 
+def _free(name: str, taken: Collection[str]) -> str:
+    """Two names can differ only in signs that a name cannot have."""
+    numbered = (name, *(f"{name}-{count}" for count in range(2, len(taken) + 3)))
+    return next(one for one in numbered if one not in taken)
+
+
+def _spelled(label: str) -> str:
+    """Genotypes such as +/+ and -/- have nothing but signs."""
+    return re.sub(r"-(?=/|$|[, ])", " minus ", label.replace("+", " plus "))
+
+
 def _of_checks(prefix: str, checks: list[Row]) -> Iterator[tuple[str, str]]:
     taken = {f"{prefix}/{word}" for word in ("verdict", "nearby", "control")}
 
     def free(name: str) -> str:
-        """Two names can differ only in signs that a name cannot have."""
-        numbered = (name, *(f"{name}-{count}" for count in range(2, len(taken) + 3)))
-        taken.add(chosen := next(one for one in numbered if one not in taken))
+        taken.add(chosen := _free(name, taken))
         return chosen
 
     for check in checks:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from timingnets.plan.methods import PROCEDURE
 from timingnets.report.claims import Row, deciding_text
 from timingnets.report.contents import caption_of, sentence
+from timingnets.report.lab_results import Result
 from timingnets.report.paper.markup import Markup
 
 _PARAMETER_COLUMNS = (
@@ -27,6 +28,28 @@ _CLAIMS = (
     "of it, and has its 95% interval in brackets. A control is a wrong model that the test must "
     "reject. Nearby counts the other seeds and neighbouring settings with the same verdict."
 )
+# For each table: its caption, and its columns. The last of them are a result's own texts.
+RESULT_TABLES = {
+    "measures": (
+        "Measures. Each is the mean over n subjects, with its 95% t interval in brackets.",
+        (("Data", 0.18), ("Measure", 0.27), ("In", 0.24), ("Mean", 0.25), ("n", 0.06)),
+        ("full", "n"),
+    ),
+    "differences": (
+        "Differences, with 95% intervals in brackets, and uncorrected two-sided t tests.",
+        (
+            *(("Data", 0.1), ("Measure", 0.16), ("Comparison", 0.21), ("Difference", 0.18)),
+            *(("n", 0.04), ("Test", 0.08), ("t", 0.07), ("df", 0.05), ("p", 0.11)),
+        ),
+        ("full", "n", "test", "t", "df", "p"),
+    ),
+    "estimates": (
+        "Fitted values and errors, with approximate 95% intervals in brackets. Values are those "
+        "of the first replicate, and errors are means over subjects.",
+        (("Fit", 0.18), ("Setting", 0.22), ("Quantity", 0.33), ("Value", 0.27)),
+        ("full",),
+    ),
+}
 _CONTROL_OUTCOMES = {"differs": "Rejected", "not_judged": "Not judged"}
 
 
@@ -71,6 +94,17 @@ def _parameter_rows(
         first = meaning_before is None
         yield [name * first, meaning * (meaning != meaning_before), *cells, users]
         meaning_before = meaning
+
+
+def listed(study: Row, table: str) -> list[Result]:
+    return [result for result in study["lab"].results.get(table, ()) if result.listed]
+
+
+def results_part(study: Row, table: str, markup: Markup) -> str:
+    caption, columns, keys = RESULT_TABLES[table]
+    rows = ([*own.cells, *(own.texts[key] for key in keys)] for own in listed(study, table))
+    cells = [list(map(markup.text, row)) for row in rows]
+    return markup.table(f"{study['name']}-{table}", markup.text(caption), columns, cells)
 
 
 def claims_part(study: Row, markup: Markup) -> str:
