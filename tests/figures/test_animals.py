@@ -216,3 +216,17 @@ def test_differences_draw_each_subject_and_state_their_tests(people):
     assert np.mean([np.diff(line.get_ydata()) for line in joined]) == pytest.approx(row.difference)
     assert len(joined) == 4 and "1 comparison was made" in page.note
     assert text_problems(draw("differences", {}, [people])) == []
+
+
+def test_a_model_beside_the_blocks_falls_only_if_it_extinguishes_itself():
+    fed = made_up_trials(2, 80).assign(trial_type="food", duration_s=20).query("time_s <= 20")
+    unfed = fed.assign(session=fed.session + 4, trial_type="probe").iloc[::10]
+    phases = {"acquisition": "1-4", "extinction": "5-8"}
+    entry = {"file": pd.concat([fed, unfed]), "condition": phases, "sessions_per_block": 2}
+    options = {"search": {}, "training_trials": 20, "test_nets": 1, "folds": 0}
+    runs = simulate("animal_fit", "fit", dataset=entry, grid={"timer": ["set", "let"]}, **options)
+    table = draw("blocks", {"fit": runs}, [entry], measures="mean_rate").table
+    rates = table.query("measure == 'mean_rate'").pivot_table("value", "model", "block")
+    falls = rates[4] / rates[2]
+    assert falls[""] == pytest.approx(0.1, abs=0.02)
+    assert sorted(falls)[1] < 0.5 and 0.8 < max(falls) < 1.25

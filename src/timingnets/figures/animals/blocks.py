@@ -1,71 +1,103 @@
-"""Subjects' measures over blocks of sessions."""
+"""Subjects' measures over blocks of sessions, with the models' beside them."""
+
+from typing import Any
 
 import pandas as pd
+import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from timingnets.behaviour.animals import load
+from timingnets.behaviour.form import part_name
 from timingnets.behaviour.naming import OVER_BLOCKS, axis_label, chosen
-from timingnets.behaviour.tidy import table_of
+from timingnets.behaviour.tidy import table_of, tidy_measures
 from timingnets.errors import InputError
 from timingnets.figures.animals.groups import (
+    DASHES,
     INTERVALS,
     key_of_lines,
     mean_of,
     note_on,
+    note_on_measures,
     part_colours,
     part_label,
     sources_of,
 )
+from timingnets.figures.animals.models import models_of
 from timingnets.figures.animals.options import Blocks
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, shade
+from timingnets.figures.points import setting
+from timingnets.figures.style import GREY
 
 
 @figure_kind("animals.blocks", Blocks)
 def blocks(request: RequestFor[Blocks]) -> Drawing:
     """Measures over blocks of sessions. Its CSV file is the tidy table of every measure."""
-    if request.stores:
-        raise InputError("experiment: `animals.blocks` draws datasets alone")
-    sources, tables, notes = sources_of(request), [], []
-    for source in sources:
-        animals = load(source)
-        table = table_of(animals, source.sessions_per_block)
-        table.insert(0, "dataset", source.name)
-        several = table["interval_s"].nunique() > 1
-        labels = [
-            ", ".join([source.name] * (len(sources) > 1) + [part_label(source, group, condition)])
-            + f", {interval:g} s" * several
-            for group, condition, interval in table[["group", "condition", "interval_s"]].to_numpy()
-        ]
-        tables.append(table.assign(label=labels))
-        notes.append(note_on(source, animals, []))
+    loaded, models = [(one, load(one)) for one in sources_of(request)], models_of(request)
+    tables, notes = [], []
+    for source, animals in loaded:
+        own = {"": table_of(animals, source.sessions_per_block)}
+        for model in (m for m in models if not m.is_replay or m.dataset == source.name):
+            from timingnets.figures.animals.learning import simulated_trials  # loads the models
+
+            trials = simulated_trials(model, source, animals)
+            own[model.label] = tidy_measures(trials, source.sessions_per_block)
+        for name, table in own.items():
+            keys = table[["group", "condition"]].itertuples(index=False)
+            prefix = source.name * (len(loaded) > 1)
+            labels = [part_name(prefix, part_label(source, *key)) for key in keys]
+            table.insert(0, "dataset", source.name)
+            tables.append(table.assign(label=labels, model=name))
     table = pd.concat(tables, ignore_index=True)
+    for label in {model.label for model in models} - set(table["model"]):
+        raise InputError(f"{label} was run on none of these datasets")
     known = table.dropna(subset="value")
     wanted = chosen(request.settings.measures, OVER_BLOCKS, set(known["measure"]))
+    for source, animals in loaded:
+        parts = {part_label(source, *key): part for key, part in animals.split().items()}
+        notes += [note_on(source, animals, []), note_on_measures(source, parts, wanted)]
     if not wanted:
         raise InputError(f"none of the usual measures could be taken. {' '.join(notes)}")
-    colours = part_colours(table["label"])
-    for ax, name in zip(axes := panels(request.place, len(wanted)), wanted, strict=True):
-        drawn = dict(list(known[known["measure"] == name].groupby("label")))
-        for label, own in ((label, drawn[label]) for label in colours if label in drawn):
-            values = (
-                own.astype({"subject": str}).set_index(["subject", "block"])["value"].to_xarray()
-            )
-            mean, colour = mean_of(values), colours[str(label)]
-            ax.plot(
-                values["block"],
-                values.T,
-                ".-",
-                color=colour,
-                alpha=0.2,
-                linewidth=0.5,
-                markersize=2,
-            )
-            ax.plot(mean["block"], mean["value"], "o-", color=colour, label=label)
-            shade(ax, mean["block"], mean["low"], mean["high"], colour)
+    cases = [
+        (name, interval, own)
+        for name in wanted
+        for interval, own in known[known["measure"] == name].groupby("interval_s", dropna=False)
+    ]
+    intervals, colours = table["interval_s"].nunique(), part_colours(table["label"])
+    axes = panels(request.place, len(cases), intervals if 1 < intervals <= 4 else None)
+    dashes = {model.label: DASHES[place % len(DASHES)] for place, model in enumerate(models)}
+    for ax, (name, interval, own) in zip(axes, cases, strict=True):
+        for (label, by), line in own.groupby(["label", "model"], sort=False):
+            _draw(ax, line, str(label), colours[str(label)], dashes.get(str(by)))
         ax.set(xlabel="Block of sessions", ylabel=axis_label(name))
+        ax.set_title(f"{interval:g} s" * (intervals > 1))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    for label, dash in dashes.items():
+        axes[-1].plot([], [], color=GREY, linestyle=dash, label=label)
     key_of_lines(request.place, axes)
-    note = f"Heavy lines are means, with {INTERVALS}. Faint lines are single subjects. "
-    return Drawing(table.drop(columns="label"), note + " ".join(notes))
+    opening = [f"Heavy lines are means, with {INTERVALS}. Faint lines are single subjects."]
+    for count in {setting(model.runs, "training_trials") for model in models}:
+        opening.append(
+            f"Dashes are a model, which met each subject's trials after {count} of training, with "
+            "one gain for each subject and no descriptive ramp."
+        )
+    table = table.drop(columns=["label", *["model"] * (not models)])
+    return Drawing(table, " ".join([*opening, *notes]))
+
+
+def _draw(ax: Axes, rows: pd.DataFrame, label: str, colour: Any, dash: Any) -> None:
+    """A condition that comes back later has a gap in its line."""
+    table = rows.astype({"subject": str}).pivot(index="subject", columns="block", values="value")
+    values = xr.DataArray(table).reindex(block=range(rows["block"].min(), rows["block"].max() + 1))
+    mean, blocks = mean_of(values), values["block"]
+    if dash:
+        marker = "_" if len(blocks) == 1 else ""
+        ax.plot(blocks, mean["value"], color=colour, linestyle=dash, marker=marker, zorder=3)
+        return
+    ax.plot(blocks, values.T, ".-", color=colour, alpha=0.2, linewidth=0.5, markersize=2)
+    ax.plot(blocks, mean["value"], "o-", color=colour, label=label)
+    shade(ax, blocks, mean["low"], mean["high"], colour)
+    if len(blocks) == 1:
+        ax.vlines(blocks, mean["low"], mean["high"], color=colour, linewidth=1)

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from timingnets.behaviour.choices import switch_times
 from timingnets.errors import InputError
 from timingnets.figures.animals.groups import (
+    DASHES,
     INTERVALS,
     Comparison,
     Part,
@@ -33,7 +34,6 @@ _AXES = {
     "bisection": ("Duration (s)", 'Share of "long" choices'),
     "switch": ("Time from trial onset (s)", "Share of trials with a switch so far"),
 }
-_DASHES = ((0, (3, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
 _OVERLAID_MODELS, _BANDED_MODELS = 2, 1
 _SWITCH_TIMES = np.linspace(0, 1, 61)
 
@@ -135,10 +135,10 @@ def _draw_part(
             mean = mean * gain(mean["value"].values, target["value"].values).item()
         style = {"color": model.colour, "label": model.label}
         if overlaid:
-            dashes = {"linestyle": _DASHES[place % len(_DASHES)], "linewidth": 1}
+            dashes = {"linestyle": DASHES[place % len(DASHES)], "linewidth": 1}
             style = dashes | {"color": colour, "label": f"{part.label}: {model.label}"}
         elif any_fitted and not model.fitted:
-            style |= {"linestyle": _DASHES[0], "linewidth": 0.9}
+            style |= {"linestyle": DASHES[0], "linewidth": 0.9}
         banded = not overlaid and len(part.models) <= _BANDED_MODELS
         yield model.label, _draw(ax, mean, style, banded)
 
@@ -147,9 +147,7 @@ def _draw_subjects(
     ax: Axes, part: Part, mean: xr.Dataset, style: dict[str, Any], normalise: bool, shape: Shape
 ) -> xr.Dataset:
     """In the bins that the user chose, or with the fitted functions."""
-    summary = part.animals.summary.reset_coords(
-        ["group"] * ("group" in part.animals.summary.coords), drop=True
-    )
+    summary = part.animals.summary.drop_vars("group", errors="ignore")
     if "binned_rate" in summary:
         rate = summary["binned_rate"].sel(interval_s=mean["interval_s"].item())
         times = (rate["time_s"] / rate["interval_s"]).values
@@ -158,12 +156,13 @@ def _draw_subjects(
         )
         mean = mean_of(normalised(rate, "relative_time") if normalise else rate)
     elif "bisection_point" in summary and summary["bisection_point"].count():
-        times = xr.DataArray(np.linspace(*mean["duration_s"].values[[0, -1]], 100))
+        tested = mean["duration_s"].values
+        grid = xr.DataArray(np.linspace(tested[0], tested[-1], 100))
         fit = xr.Dataset(
             {"point": summary["bisection_point"], "limen": summary["difference_limen"]}
         )
         fit["lapse_rate"] = summary.get("lapse_rate", 0)
-        ax.plot(times, chance_of_long(times, fit, shape).mean("subject"), **style)
+        ax.plot(grid, chance_of_long(grid, fit, shape).mean("subject"), **style)
         style = {"color": style["color"], "linestyle": ""}
     return _draw(ax, mean, style, banded=True)
 

@@ -1,7 +1,6 @@
 """Datasets and stores brought to one form: subjects or models, with their curves and measures."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +13,8 @@ from matplotlib.typing import ColorType
 from timingnets.behaviour.accounts import counted, how_taken, what_was_left_out
 from timingnets.behaviour.animals import Animals, load
 from timingnets.behaviour.choices import named_fit
-from timingnets.behaviour.form import counts_text, part_name
+from timingnets.behaviour.describing import unused_sentences
+from timingnets.behaviour.form import part_name
 from timingnets.behaviour.measuring import Measuring
 from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.source import DataSource
@@ -33,6 +33,7 @@ from timingnets.measures.psychometric import fit_choices
 from timingnets.measures.runs import sound
 from timingnets.measures.uncertainty import FEWEST_RUNS, bootstrap
 
+DASHES = ((0, (3, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))  # of models, where colours are taken
 INTERVALS = "95% intervals over subjects"
 
 
@@ -72,7 +73,9 @@ def mean_of(sample: Any, statistic: Any = None) -> xr.Dataset:
     found = bootstrap(sample, statistic, "subject")
     if statistic and (found.count or 0) < FEWEST_RUNS:
         return found.as_dataset().assign(low=found.low * np.nan, high=found.high * np.nan)
-    return found.as_dataset()
+    if statistic or not (sample.fillna(0) == 0).all():
+        return found.as_dataset()
+    return found.as_dataset() * 0  # zeros alone would be taken for the "no" of a yes or no
 
 
 def sources_of(request: RequestFor[Any]) -> list[DataSource]:
@@ -220,15 +223,7 @@ def note_on(source: DataSource, animals: Animals, steps: list[float]) -> str:
             parts[0] += f", of which {silent} had no response to measure"
     if steps:
         parts.append(f"{' or '.join(f'{step:g}' for step in steps)} s a step")
-    # A packaged summary's counts are of how it was made, which its own page tells.
-    if not source.is_summary:
-        each = summary.attrs["left_out_by_condition"]
-        rest = Counter(summary.attrs["left_out"]) - sum(map(Counter, each.values()), Counter())
-        parts += [f"not used in {name}: {counts_text(own, 3)}" for name, own in each.items()]
-        parts += [f"{'also ' * bool(each)}not used: {counts_text(rest)}"] * bool(rest)
-        if unusual := summary.attrs["unusual"]:
-            parts.append(f"kept, but unusual: {counts_text(unusual)}")
-    return "; ".join(parts) + "."
+    return " ".join(["; ".join(parts) + ".", *unused_sentences(source, animals)])
 
 
 def note_on_measures(

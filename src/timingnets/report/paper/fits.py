@@ -33,7 +33,7 @@ def describe_fit(lab: LabResults, name: str, runs: xr.Dataset, methods: Mapping[
         where = part_name(*(str(point[axis].item()) for axis in axes))
         first = point.isel(replicate=0)
         for variable in map(str, point):
-            if f"{variable}_low" in point and f"{variable}_high" in point and variable != "search":
+            if f"{variable}_low" in point and f"{variable}_high" in point:
                 _add_estimates(lab, name, where, first, variable)
         for variable, words in _ERRORS.items():
             if variable in point and point[variable].count():
@@ -51,7 +51,10 @@ def _add_estimates(lab: LabResults, name: str, where: str, fit: xr.Dataset, vari
     others = [dim for dim in ends[variable].dims if dim != "searched"]
     for own in points_of(ends, ["searched", *map(str, others)]):
         if not np.isnan(own[variable]):
-            parameter, labels = own["searched"].item(), [str(own[dim].item()) for dim in others]
+            parameter, labels = (
+                own["searched"].item(),
+                [str(own[dim].item()).replace(" - ", " less ") for dim in others],
+            )
             key = ("fits", name, where, parameter, *labels)
             texts = texts_of(*(float(own[end]) for end in ends))
             cells = (name, where, part_name(parameter, *labels))
@@ -83,6 +86,7 @@ def _sentences(runs: xr.Dataset, methods: Mapping[str, Any]) -> list[str]:
         sentences.append(
             f"Values were free to differ by {in_words(each)}, and the rest were shared."
         )
+    sentences.append("The fitted values have 95% intervals from a jackknife.")
     if "held_out_error" in runs and runs["held_out_error"].count():
         sentences.append("Its errors were also measured on data that the fit had not seen.")
     return sentences

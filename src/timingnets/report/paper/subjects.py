@@ -82,7 +82,8 @@ def _subjects(source: DataSource, animals: Animals) -> str:
     if source.task == "peak":
         task = "a peak procedure" if summary["probes"].any() else "a fixed-interval procedure"
     listed = in_words(f"{time:g}" for time in intervals)
-    return f"{text}, in {task} with {'intervals' if len(intervals) > 1 else 'an interval'} of {listed} s."
+    kind = "intervals" if len(intervals) > 1 else "an interval"
+    return f"{text}, in {task} with {kind} of {listed} s."
 
 
 def _trials(source: DataSource, animals: Animals, parts: Mapping[str, Animals]) -> list[str]:
