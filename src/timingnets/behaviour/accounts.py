@@ -94,6 +94,11 @@ def what_was_left_out(
 
 def _left_out(family: str, summary: xr.Dataset, source: DataSource) -> str:
     how, subjects = source.measuring, summary.sizes["subject"]
+    if family == CURVES and "rate" in summary:
+        probes = summary["probes"]
+        unprobed = (probes == 0) & (summary["food_trials"] > 0) & (probes.sum("subject") > 0)
+        count, who = int(unprobed.any("interval_s").sum()), counted(subjects, source.subjects_are)
+        return f"{count} of {who}, at an interval where only others had probes" * (count > 0)
     if family in (_PEAKS, _FITS):
         name = next((n for n in ("width", "bisection_point", "switch_point") if n in summary), None)
         if name is None:

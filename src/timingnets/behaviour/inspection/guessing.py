@@ -74,12 +74,14 @@ def guessed_task(values: Values, found: Mapping[str, str], repeats: Mapping[str,
         return "peak"
     if {"code", "time_s"} <= found.keys():
         return "events"
+    of_peaks = any(_OF_PEAKS.search(key_of(n)) for n in values if not _BOOKKEEPING.search(n))
     many_rows = "trial" in found and repeats[found["trial"]] > 0.2
     if "side" in found:
         durations = len(_filled(values[found["duration_s"]])) if "duration_s" in found else 0
         if key_of(found["side"]) == "long" or (durations > 2 and not many_rows):
             return "bisection"
         intervals = len(_filled(values[found["interval_s"]])) if "interval_s" in found else 0
-        return "switch" if many_rows and intervals > 1 and "time_s" in found else ""
-    named = (name for name in values if not _BOOKKEEPING.search(name))
-    return "peak" if any(_OF_PEAKS.search(key_of(name)) for name in named) else ""
+        may_switch = many_rows and intervals > 1 and "time_s" in found
+        # Two levers may as well have an interval each.
+        return "switch" * (may_switch and not of_peaks and key_of(found["side"]) != "lever")
+    return "peak" * of_peaks

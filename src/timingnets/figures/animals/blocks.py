@@ -80,8 +80,8 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
     opening = [f"Heavy lines are means, with {INTERVALS}. Faint lines are single subjects."]
     for count in {setting(model.runs, "training_trials") for model in models}:
         opening.append(
-            f"Dashes are a model, which met each subject's trials after {count} of training, with "
-            "one gain for each subject and no descriptive ramp."
+            f"Dashes are a model, which met each subject's trials after {count} training trials, "
+            "with one gain for each subject and no descriptive ramp."
         )
     table = table.drop(columns=["label", *["model"] * (not models)])
     return Drawing(table, " ".join([*opening, *notes]))

@@ -86,7 +86,9 @@ def _sentences(runs: xr.Dataset, methods: Mapping[str, Any]) -> list[str]:
         sentences.append(
             f"Values were free to differ by {in_words(each)}, and the rest were shared."
         )
-    sentences.append("The fitted values have 95% intervals from a jackknife.")
+    of_subjects = "resampled_subjects" in runs and bool(runs["resampled_subjects"].all())
+    how = "a jackknife over subjects" if of_subjects else "resampled and simulated trials"
+    sentences.append(f"The fitted values have 95% intervals from {how}.")
     if "held_out_error" in runs and runs["held_out_error"].count():
         sentences.append("Its errors were also measured on data that the fit had not seen.")
     return sentences
