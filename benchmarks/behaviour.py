@@ -112,6 +112,15 @@ def _single_trials() -> Iterator[Row]:
     )
 
 
+def _psychometric() -> Iterator[Row]:
+    random = np.random.default_rng(0)
+    durations = random.choice(np.geomspace(0.4, 1.6, 7), 45 * 336)
+    rows = {"subject": np.arange(45).repeat(336), "duration_s": durations}
+    trials = read_table(pd.DataFrame(rows).assign(long=random.logistic(0.8, 0.1, 45 * 336) < durations))
+    seconds, _ = cpu_seconds(partial(summarise, trials, lapses=True))
+    yield Row("Psychometric functions of 45 subjects, with lapses", "", seconds, "s", at_most=2)
+
+
 def _fits() -> Iterator[Row]:
     for scaling in "none", "learned_rates":
         for folds, what in (0, "one fit"), (8, "nine fits, each rat held out in turn"):
@@ -129,4 +138,5 @@ def run() -> Iterator[Row]:
         yield from _reading(Path(folder))
         yield from _limits(Path(folder))
     yield from _single_trials()
+    yield from _psychometric()
     yield from _fits()

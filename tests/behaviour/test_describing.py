@@ -22,9 +22,24 @@ def test_the_largest_count_of_unused_events_comes_first():
     assert text.endswith("and 2 others")
 
 
-def test_check_refuses_a_figure_that_a_run_would(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("figures: {m: {kind: animals.measures, dataset: d, measures: stat}}", "measure 'stat'"),
+        (
+            "claims: {c: {says: x, basis: prediction, reads: d, test: mean_is_within,"
+            " options: {measure: stat, low: 1}}}",
+            "measure 'stat'",
+        ),
+        (
+            "experiments: {f: {model: animal_fit, protocol: fit,"
+            " set: {dataset: d, seconds_per_step: 20}}}",
+            "would be 1.5 steps",
+        ),
+    ],
+)
+def test_check_refuses_what_a_run_would(tmp_path, monkeypatch, entry, message):
     monkeypatch.chdir(tmp_path)
-    study = f"datasets: {{d: {{file: {FILES / 'bisection.csv'}, task: bisection}}}}\n"
-    study += "figures: {m: {kind: animals.measures, dataset: d, measures: start}}"
-    with pytest.raises(SystemExit, match="unknown measure 'start'"):
+    study = f"datasets: {{d: {{file: {FILES / 'once.csv'}}}}}\n{entry}"
+    with pytest.raises(SystemExit, match=message):
         main(["check", str(write(tmp_path, study, "mine.yaml"))])
