@@ -116,7 +116,9 @@ def _psychometric() -> Iterator[Row]:
     random = np.random.default_rng(0)
     durations = random.choice(np.geomspace(0.4, 1.6, 7), 45 * 336)
     rows = {"subject": np.arange(45).repeat(336), "duration_s": durations}
-    trials = read_table(pd.DataFrame(rows).assign(long=random.logistic(0.8, 0.1, 45 * 336) < durations))
+    trials = read_table(
+        pd.DataFrame(rows).assign(long=random.logistic(0.8, 0.1, 45 * 336) < durations)
+    )
     seconds, _ = cpu_seconds(partial(summarise, trials, lapses=True))
     yield Row("Psychometric functions of 45 subjects, with lapses", "", seconds, "s", at_most=2)
 

@@ -214,7 +214,7 @@ def test_differences_draw_each_subject_and_state_their_tests(people):
     assert (row.second, row.n, row.paired) == ("drug", 4, True) and row.low < 8 < row.high
     joined = [line for line in page.axes[0].lines if line.get_color() == "0.75"]
     assert np.mean([np.diff(line.get_ydata()) for line in joined]) == pytest.approx(row.difference)
-    assert len(joined) == 4 and "1 comparison was made" in page.note
+    assert len(joined) == 4 and "One comparison was made" in page.note
     assert text_problems(draw("differences", {}, [people])) == []
 
 

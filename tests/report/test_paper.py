@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from tests.report.study import AWKWARD
 from tests.workflow.project import ROOT
+from timingnets import simulate
 from timingnets.battery import group
 from timingnets.config import references
 from timingnets.config.loading import load_config
@@ -19,9 +20,12 @@ from timingnets.errors import InputError
 from timingnets.measures import uncertainty
 from timingnets.plan.methods import methods_of
 from timingnets.protocols import model_names
+from timingnets.report.lab_results import LabResults
 from timingnets.report.paper.bibliography import bibtex
+from timingnets.report.paper.fits import describe_fit
 from timingnets.report.paper.markup import LATEX
 from timingnets.report.paper.methods import BATTERY_INTERVALS, INTERVALS, methods_paragraph
+from timingnets.report.paper.numbers import numbers_of
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
 
@@ -151,7 +155,7 @@ def test_names_signs_and_formulas_compile_as_people_type_them(tmp_path, style):
 def test_the_methods_count_the_runs_within_a_replicate(tmp_path, entry, words):
     methods = {"e": methods_of(alone(tmp_path, f"experiments: {{e: {{{entry}}}}}"), "e")}
     cites = {"models": {}, "procedures": {}, "further": [], "datasets": {}}
-    study = {"methods": methods, "cites": cites, "datasets": [], "claims": []}
+    study = {"methods": methods, "cites": cites, "lab": LabResults(), "claims": []}
     assert words in methods_paragraph(study, {"version": "1", "seed": 1}, LATEX)
     assert f"{group.RESAMPLES} resamples" in BATTERY_INTERVALS
 
@@ -217,3 +221,22 @@ def test_built_in_references_are_whole_and_agree_with_the_citation_file(default_
 def test_a_bad_reference_is_refused(tmp_path, given, message):
     with pytest.raises(InputError, match=message):
         alone(tmp_path, f"study: {{references: {given}}}")
+
+
+def test_a_fits_values_differences_and_errors_can_be_quoted(tmp_path):
+    rats = [f"M{n}" for n in (326, 327, 328, 329, 330, 331, 332, 333)]
+    data = {"file": str(ROOT / "config/rats/peak.json"), "group": {"z": rats[:4], "a": rats[4:]}}
+    given = {"timer": "set", "search": {"memory_bias": [0.7, 1.5]}, "dataset": data, "folds": 0}
+    given |= {"vary_by": {"group": ["memory_bias"]}, "seconds_per_step": 10, "training_trials": 5}
+    given |= {"candidates": 2, "descents": 1, "nets": 1, "test_nets": 1}
+    entry = json.dumps({"e": {"model": "animal_fit", "protocol": "fit", "set": given}})
+    lab, runs = LabResults(), simulate("animal_fit", "fit", **given)
+    describe_fit(lab, "e", runs, methods_of(alone(tmp_path, f"experiments: {entry}"), "e"))
+    numbers = numbers_of({"claims": [], "methods": {}, "lab": lab}, {"seed": 1})
+    quoted = {"memory_bias/a-less-z": runs.difference, "fit_error": runs.fit_error.mean()}
+    for name, value in quoted.items():
+        assert float(numbers[f"fits/e/{name}"]) == pytest.approx(value.item(), abs=0.01)
+    assert (
+        "Values were free to differ by group for memory_bias, and the rest were shared.",
+        [],
+    ) in lab.sentences

@@ -182,7 +182,7 @@ def how_tested(found: pd.DataFrame) -> str:
     which = "paired t tests where subjects were shared, and Welch's otherwise"
     count = int(found["p"].count())
     made = f"{count:,} comparisons were made, and p values are not corrected for that"
-    made = made if count > 1 else f"{count} comparison was made"
+    made = made if count > 1 else f"{'One' if count else 'No'} comparison was made"
     return (
         f"Differences have 95% intervals and two-sided {used[0] if len(used) == 1 else which}, "
         f"with one value from each subject. {made}."

@@ -176,6 +176,35 @@ class Reading(Settings):
         description="Where the 10th percentile of food trials must end, in intervals",
     )
 
+    listed_order: dict[str, tuple[str, ...]] = Field(
+        default={}, description="Filled in from the order of the groups, conditions and factors"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_listed_order(cls, given: Any) -> Any:
+        """A job's key has its mappings sorted, yet the order decides the sign of a difference."""
+        if not isinstance(given, dict) or not isinstance(given.get("listed_order", {}), dict):
+            return given
+        orders: dict[str, list[str]] = {}
+
+        def ordered(key: str, levels: Any) -> Any:
+            if not isinstance(levels, dict) or not levels:
+                return levels
+            known = [*several(given.get("listed_order", {}).get(key, ())), *map(str, levels)]
+            names = sorted(levels, key=lambda name: known.index(str(name)))
+            orders[key] = list(map(str, names))
+            return {
+                name: ordered(f"{FACTOR}{name}", levels[name]) if key == "factors" else levels[name]
+                for name in names
+            }
+
+        own = {
+            key: ordered(key, given[key])
+            for key in given.keys() & {"group", "condition", "factors"}
+        }
+        return given | own | {"listed_order": orders}
+
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
         if self.medpc and self.events:
@@ -283,6 +312,7 @@ class DataSource(Reading):
             raise KeyedError("file", "a summary cannot be joined with other files")
         own, allowed = self.model_dump(), Reading().model_dump()
         allowed["select"] |= self.select.model_dump(include={"subjects", "without_subjects"})
+        allowed["listed_order"] = own["listed_order"]
         allowed["group"] = self.group if isinstance(self.group, dict) else None
         for key in allowed:
             if own[key] != allowed[key]:

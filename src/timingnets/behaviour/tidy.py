@@ -42,7 +42,7 @@ def tidy_measures(
     firsts, position = by_trial(trials)
     firsts = firsts.assign(**{key: "" for key in ("group", "condition") if key not in firsts})
     factors = [name for name in trials.attrs.get("factors", ()) if name in trials]
-    blocks = firsts.assign(block=blocks_of(firsts, size) if size else 1).groupby(
+    blocks = firsts.assign(block=blocks_of(firsts, int(size)) if size else 1).groupby(
         ["subject", "group", "condition", *factors, "block"], sort=False, observed=True
     )
     # Each block stands in for a subject, so that all are measured at once.
@@ -60,7 +60,7 @@ def blocks_of(firsts: pd.DataFrame, size: int) -> np.ndarray:
     """Each trial's block. A phase begins at the same block for every subject."""
     rows = firsts.reset_index(drop=True)
     session = rows.groupby(["subject", "session"], sort=False, observed=True).ngroup()
-    met, phases = rows["condition"].astype(str).groupby(session).agg(frozenset), {}
+    met, phases = rows["condition"].astype(str).groupby(session).agg(frozenset), dict[int, int]()
     for _, own in met.groupby(rows["subject"].groupby(session).first(), observed=True):
         phases |= dict(zip(own.index, _phases(own.tolist(), size), strict=True))
     phase = session.map(phases)

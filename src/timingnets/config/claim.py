@@ -29,8 +29,10 @@ class ClaimTest:
 class Reading(Settings):
     """The runs, or the lab data, that fill one role."""
 
-    experiment: str = Field("", description="An experiment's name")
-    dataset: str = Field("", description="Or a dataset's; its axes are its groups and conditions")
+    experiment: str = Field(default="", description="An experiment's name")
+    dataset: str = Field(
+        default="", description="Or a dataset's; its axes are its groups and conditions"
+    )
     at: dict[str, Any] = Field({}, description="The value, or the values, to keep on each axis")
 
     @model_validator(mode="before")

@@ -11,6 +11,7 @@ from timingnets.errors import InputError
 from timingnets.plan import robustness
 from timingnets.plan.gallery import gallery_job
 from timingnets.plan.job import RESULTS, Job, fingerprint
+from timingnets.plan.lab_data import fits_among
 from timingnets.plan.layout import layout_of
 from timingnets.plan.outline import outline
 from timingnets.plan.receipts import Receipts
@@ -72,15 +73,16 @@ class Plan:
             name: self.stores[name].task["layout"]["attrs"]["results_id"] for name in experiments
         }
 
+    def _datasets(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self.config.datasets[name].model_dump(mode="json") for name in names}
+
     def _figure(self, name: str) -> Job:
         figure = self.config.figures[name]
         modules = ["timingnets.jobs.figure", *figure.modules()]
         task = {
             "settings": figure.model_dump(mode="json", exclude={"caption"}),
             "stores": self._reads(figure.experiment),
-            "datasets": {
-                name: self.config.datasets[name].model_dump(mode="json") for name in figure.dataset
-            },
+            "datasets": self._datasets(figure.dataset),
         }
         return Job("figure", name, task, modules)
 
@@ -91,15 +93,17 @@ class Plan:
             settings = claim.settings
             if not claim.change:
                 task = settings.as_task(with_control=not claim.control_change)
-                groups.setdefault(tuple(settings.experiments), {})[name] = task
+                groups.setdefault((*settings.experiments, *settings.datasets), {})[name] = task
         jobs = {}
-        for experiments, claims in groups.items():
-            name = "+".join(experiments)
-            name = name if len(name) <= _LONGEST_NAME else f"{experiments[0]}+{fingerprint(name)}"
+        for names, claims in groups.items():
+            name = "+".join(names)
+            name = name if len(name) <= _LONGEST_NAME else f"{names[0]}+{fingerprint(name)}"
             tests = {registry.find("claim", claim["test"]).module for claim in claims.values()}
-            controls = (r for claim in claims.values() for r in claim["control"] or ())
-            read = sorted({*experiments, *(reading["experiment"] for reading in controls)})
-            task = {"claims": claims, "stores": self._reads(read)}
+            reads = [r for own in claims.values() for r in (*own["reads"], *(own["control"] or ()))]
+            read, data = (
+                sorted({r[key] for r in reads} - {""}) for key in ("experiment", "dataset")
+            )
+            task = {"claims": claims, "stores": self._reads(read), "datasets": self._datasets(data)}
             jobs[name] = Job("claims", name, task, ["timingnets.jobs.claims", *sorted(tests)])
         return jobs
 
@@ -152,10 +156,13 @@ class Plan:
         readers = (*self.figures.values(), *self.claims.values())
         battery = self._battery()
         read = {name for job in readers for name in job.task["stores"]}
+        fits = fits_among(self.config, sorted(read))
         task = {
             "robustness": {study: self._with_rows(study, results) for study in self.config.studies},
             **outline(self.config),
             **battery,
+            "stores": battery["stores"] | self._reads(fits),
+            "fits": fits,
             "made_by": {name: job.hash for name, job in self.figures.items()},
             "verdicts": {name: job.hash for name, job in self.claims.items()},
             "experiments": sorted({*read, *battery["stores"]}),

@@ -30,7 +30,9 @@ def studies_asked_for(config: Config, targets: Iterable[str]) -> list[str]:
 
 
 def judged_claims(config: Config, study: str) -> list[str]:
-    return [name for name in config.entries_of(study, "claims") if not config.claims[name].change]
+    """Lab data have no other seeds or settings, so claims that read them are not among these."""
+    claims = {name: config.claims[name] for name in config.entries_of(study, "claims")}
+    return [name for name, own in claims.items() if not (own.change or own.settings.datasets)]
 
 
 def identity(config: Config, claim: str, results_ids: Mapping[str, str]) -> str:

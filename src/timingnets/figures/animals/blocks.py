@@ -38,13 +38,13 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
     loaded, models = [(one, load(one)) for one in sources_of(request)], models_of(request)
     tables, notes = [], []
     for source, animals in loaded:
-        own = {"": table_of(animals, source.sessions_per_block)}
+        found = {"": table_of(animals, source.sessions_per_block)}
         for model in (m for m in models if not m.is_replay or m.dataset == source.name):
             from timingnets.figures.animals.learning import simulated_trials  # loads the models
 
             trials = simulated_trials(model, source, animals)
-            own[model.label] = tidy_measures(trials, source.sessions_per_block)
-        for name, table in own.items():
+            found[model.label] = tidy_measures(trials, source.sessions_per_block)
+        for name, table in found.items():
             keys = table[["group", "condition"]].itertuples(index=False)
             prefix = source.name * (len(loaded) > 1)
             labels = [part_name(prefix, part_label(source, *key)) for key in keys]

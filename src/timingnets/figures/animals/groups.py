@@ -216,7 +216,8 @@ def _run(
 
 def note_on(source: DataSource, animals: Animals, steps: list[float]) -> str:
     summary = animals.summary
-    parts = [f"{_title(source, animals)}: {counted(summary.sizes['subject'], source.subjects_are)}"]
+    title, who = _title(source, animals), counted(summary.sizes["subject"], source.subjects_are)
+    parts = [f"There were {who}" if title == source.subjects_are else f"{title}: {who}"]
     if "rate" in summary:
         responds = (summary["rate"] > 0).any("relative_time")
         if silent := int((~responds.any("interval_s")).sum()):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 
 from timingnets.behaviour.accounts import counted, how_taken, what_was_left_out
 from timingnets.behaviour.animals import Animals
@@ -96,7 +97,7 @@ def _trials(source: DataSource, animals: Animals, parts: Mapping[str, Animals]) 
     if animals.labels("condition"):
         each = (f"{name} ({', '.join(sizes(source, part)[:3])})" for name, part in parts.items())
         crossed = f", which crossed {in_words(source.factors)}," if len(source.factors) > 1 else ""
-        sentences.append(f"The conditions{crossed} were {'; '.join(each)}.")
+        sentences.append(f"The conditions{crossed} were {in_words(each)}.")
     return sentences
 
 
@@ -120,10 +121,10 @@ def _add_measures(
     cells = table.groupby(["interval_s", "group", "condition"], observed=True, dropna=False)
     for (interval, *labels), own in cells:
         values = own.pivot(index="subject", columns="measure", values="value")
-        mean = bootstrap(values.stack().to_xarray(), dim="subject").as_dataset().to_pandas()
+        mean = bootstrap(xr.DataArray(values), dim="subject").as_dataset()
         where = part_name(*labels, f"{interval:g} s" * several)
         for measure, count in values.count()[values.count() > 0].items():
-            texts = texts_of(*mean.loc[measure, ["value", "low", "high"]]) | {"n": str(count)}
+            texts = texts_of(*map(float, mean.sel(measure=measure).values())) | {"n": str(count)}
             name, cells_ = str(measure), (source.name, axis_label(str(measure)), where or "all")
             found.append(
                 Result(("measures", source.name, name, where), cells_, texts, name in shown)
