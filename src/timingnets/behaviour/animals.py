@@ -35,9 +35,8 @@ class Animals:
         """The groups or the conditions, in the order that the reader gave them."""
         if self.trials is not None and name in self.trials:
             return list(self.trials[name].drop_duplicates().sort_values())
-        return (
-            sorted(set(self.summary[name].values.tolist())) if name in self.summary.coords else []
-        )
+        present = self.summary[name].values.tolist() if name in self.summary.coords else []
+        return [label for label in self.summary.attrs.get("groups", ()) if label in present]
 
     def split(self) -> "dict[tuple[str | None, str | None], Animals]":
         """Each group in each of its conditions. None stands for a split that there is not."""
@@ -108,6 +107,7 @@ def _chosen(animals: Animals, source: DataSource) -> Animals:
     if isinstance(source.group, dict):
         groups = groups_of(subjects[wanted], source.group, source.select)
         animals.summary.coords["group"] = "subject", groups.to_numpy(str)
+        animals.summary.attrs["groups"] = list(source.group)
     return animals
 
 

@@ -90,7 +90,9 @@ def table_of(animals: Animals, sessions_per_block: int | None = None) -> pd.Data
     if animals.trials is not None:
         return tidy_measures(animals.trials, sessions_per_block)
     table, summary = long_table(animals.summary), animals.summary
-    groups = table["subject"].map(summary["group"].to_series()) if "group" in summary.coords else ""
+    groups: Any = ""
+    if labels := animals.labels("group"):
+        groups = pd.Categorical(table["subject"].map(summary["group"].to_series()), labels)
     return table.assign(group=groups, condition="", block=1)
 
 

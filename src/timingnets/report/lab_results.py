@@ -17,10 +17,13 @@ class LabResults:
 
     sentences: list[tuple[str, list[str]]] = field(default_factory=list)  # with the keys to cite
     results: dict[str, list[Result]] = field(default_factory=dict)
+    _seen: set[str] = field(default_factory=set)
 
     def add(self, table: str, result: Result) -> None:
-        if result not in (own := self.results.setdefault(table, [])):
-            own.append(result)
+        """Two figures may show the same one."""
+        if (key := repr(result)) not in self._seen:
+            self._seen.add(key)
+            self.results.setdefault(table, []).append(result)
 
     def say(self, *sentences: str, citing: list[str] | None = None) -> None:
         self.sentences += [(sentence, citing or []) for sentence in sentences]

@@ -163,7 +163,8 @@ def _draw_subjects(
         )
         fit["lapse_rate"] = summary.get("lapse_rate", 0)
         ax.plot(grid, chance_of_long(grid, fit, shape).mean("subject"), **style)
-        style = {"color": style["color"], "linestyle": ""}
+        ax.vlines(tested, mean["low"], mean["high"], color=style["color"], linewidth=0.7)
+        return _draw(ax, mean, {"color": style["color"], "linestyle": ""}, banded=False)
     return _draw(ax, mean, style, banded=True)
 
 

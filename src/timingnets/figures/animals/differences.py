@@ -61,10 +61,14 @@ def draw_differences(request: RequestFor[Differences]) -> Drawing:
     columns = min(len(cases), max(1, int(width // (16 + 14 * cells))))
     rows = -(-len(cases) // columns)
     axes = panels(request.place, len(cases), -(-len(cases) // rows), width=width, height=58 * rows)
+    words = [source.own_names.get(name, name) for name in factors]
     for ax, (key, own) in zip(axes, cases, strict=True):
         tests = found.merge(own[keys][:1])
         _draw_panel(ax, own, tests, factors, part_colours(parts))
-        ax.set_ylabel(axis_label(str(key[0])))
+        ax.set(
+            xlabel=" and ".join(words).replace("_", " ").capitalize(),
+            ylabel=axis_label(str(key[0])),
+        )
         if len(key) > 1 and table["interval_s"].nunique() > 1:
             ax.set_title(f"{key[1]:g} s")
     notes = [
@@ -110,8 +114,7 @@ def _draw_panel(
         here = (tests[list(at)].astype(str) == list(map(str, others))).all(axis=1)
         clusters.append((places, tests[here & (tests["factor"] == factors[0])]))
     ax.set_xticks(list(ticks), list(ticks.values()))
-    named = [name for name in factors if name not in ("condition", "group")]
-    ax.set(xlim=(-0.6, max(ticks) + 0.6), xlabel=" and ".join(named).replace("_", " ").capitalize())
+    ax.set_xlim(-0.6, max(ticks) + 0.6)
     low, high = ax.get_ylim()
     for places, own in clusters if len(levels) <= _MOST_BRACKETED else ():
         for row, test in enumerate(own.to_dict("records")):

@@ -69,7 +69,7 @@ def describe_dataset(
 
 def _subjects(source: DataSource, animals: Animals) -> str:
     summary, who = animals.summary, source.subjects_are
-    text = f"The data were from {counted(summary.sizes['subject'], who)}"
+    text = f"The data in “{source.name}” were from {counted(summary.sizes['subject'], who)}"
     if groups := animals.labels("group"):
         each = (f"{int((summary['group'] == name).sum())} in {name}" for name in groups)
         text += f" in {counted(len(groups), 'groups')} ({in_words(each)})"
@@ -95,7 +95,7 @@ def _trials(source: DataSource, animals: Animals, parts: Mapping[str, Animals]) 
         fed = int(summary["food_trials"].sum())
         sentences.append(f"Of the trials, {probes:,} were probes and {fed:,} had food.")
     if animals.labels("condition"):
-        each = (f"{name} ({', '.join(sizes(source, part)[:3])})" for name, part in parts.items())
+        each = (f"“{name}” ({', '.join(sizes(source, part)[:3])})" for name, part in parts.items())
         crossed = f", which crossed {in_words(source.factors)}," if len(source.factors) > 1 else ""
         sentences.append(f"The conditions{crossed} were {in_words(each)}.")
     return sentences
