@@ -152,6 +152,15 @@ def test_a_helper_and_its_data_count_for_each_plug_in_that_imports_it(tmp_path, 
     ]
 
 
+def test_numbas_own_cache_does_not_keep_an_old_value(tmp_path):
+    helper = "import numba\nN = int(open(__file__[:-3]).read())\n"
+    write(tmp_path / "shapes.py", helper + "@numba.njit(cache=True)\ndef n():\n    return N\n")
+    path = plugin(tmp_path, "import shapes; return shapes.n()")
+    for level in 1, 2:
+        write(tmp_path / "shapes", str(level))
+        assert result(path)[0] == level
+
+
 def test_what_a_plug_in_writes_or_never_reads_changes_nothing(tmp_path):
     path = plugin(tmp_path, "with open(HERE / 'log.txt', 'a') as log: return log.write('x')")
     first = result(path)

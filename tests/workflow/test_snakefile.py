@@ -1,6 +1,7 @@
 import pytest
 
 from tests.behaviour.samples import made_up_trials
+from tests.workflow.echo import ECHO, ECHO_STUDY
 
 
 def test_a_storage_plugin_or_a_remote_module_is_refused_by_name(project):
@@ -80,3 +81,20 @@ def test_as_a_module_it_keeps_the_users_default_target_and_waits_for_their_data(
     assert tables[0] != tables[1]
     assert "Nothing to be done" in project.snakemake()
     assert "lost.csv: there is no such file" in project.snakemake("timing_lost_rats", fails=True)
+
+
+def test_as_a_module_it_waits_for_a_rule_that_renews_what_a_plug_in_reads(project):
+    project.write("config/echo.py", ECHO)
+    project.write("config/config.yaml", ECHO_STUDY.replace("[1]", "[1, 2]"))
+    for name in "config/level-1", "config/level-2", "config/level-3", "trained":
+        project.write(name, "1")
+    rule = (
+        'rule train:\n input: "trained"\n output: "config/level-2"\n shell: "cp {input} {output}"\n'
+    )
+    module = 'module timing:\n snakefile: "Snakefile"\n\nuse rule * from timing as timing_*\n'
+    project.write("outer.smk", f"{module}\n{rule}")
+    project.snakemake("-s", "outer.smk")
+    project.write("trained", "5")
+    assert {"store-first", "store-third"} & project.jobs("-s", "outer.smk") == {"store-first"}
+    assert project.store("first").y.values.ravel().tolist() == [1, 5]
+    assert (project / "results/index.html").exists()

@@ -220,6 +220,11 @@ def _refuse_namesakes(name: str, file: str) -> None:
 
 
 def _opened(given: Any, _mode: Any, flags: int) -> None:
+    if str(given).endswith(".nbi") and not flags & os.O_WRONLY:
+        # Under `cache=True`, numba would keep the old values of a plug-in's constants.
+        stem = Path(given).name.partition(".")[0]
+        if any(Path(file).stem == stem for file in _texts) and not sources.is_library(Path(given)):
+            raise FileNotFoundError(given)
     if not (callers := _callers(through_imports=True)) and not str(given).endswith(".pyc"):
         return
     path = _absolute(given)
