@@ -1,6 +1,8 @@
-from tests.behaviour.samples import SUMMARIES
+import pytest
+
+from tests.behaviour.samples import SUMMARIES, made_up_trials
 from tests.fitting.samples import SMALL
-from timingnets import simulate
+from timingnets import InputError, plot, simulate
 from timingnets.measures.search_ranges import recovery_score
 
 
@@ -17,3 +19,16 @@ def test_a_parameter_is_recovered_unless_it_hardly_matters():
 
     assert (score([0.01, 1]) > 0.5).all()
     assert score([0.1, 0.1001]).sel(searched="food_rate") < 0.3
+
+
+def test_the_model_that_made_the_data_wins():
+    given = {"dataset": made_up_trials(4, 120), "training_trials": 100, "cases": 4, "nets": 4}
+    models = ["set", "spectral"]
+    grid = {"made_by": models, "timer": models}
+    runs = simulate("animal_fit", "model_recovery", grid=grid, candidates=16, descents=1, **given)
+    winners = runs.held_out_loss.squeeze("replicate").idxmin("timer")
+    assert ((winners == winners.made_by).sum("case") >= 3).all()
+    cells = [text.get_text() for text in plot("animals.model_recovery", runs).axes[0].texts]
+    assert cells[0] == f"{float((winners[0] == 'set').mean()):.0%}"
+    with pytest.raises(InputError, match="made_by: unknown trial model 'sett'"):
+        simulate("animal_fit", "model_recovery", made_by="sett", **given)

@@ -1,7 +1,7 @@
-if wiring.is_module:
+if wiring.may_wait:
 
     checkpoint awaited_data:
-        """Wait for the data files that the importing workflow's own rules make."""
+        """Wait for a fit's values, or for data files that an importing workflow makes."""
         input:
             wiring.awaited,
         output:

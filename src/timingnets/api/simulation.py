@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from timingnets.config.experiment import ConfigContext, expand
 from timingnets.config.packaged import packaged_datasets
 from timingnets.config.reading import Keys, as_written
 from timingnets.config.schema import ExperimentSettings, Seed, validated
+from timingnets.config.values_from import Lender
 from timingnets.core import sources
 from timingnets.errors import InputError
 from timingnets.parameters import Count
@@ -25,6 +27,7 @@ from timingnets.running.batches import Batch, one_by_one, simulate_shard
 from timingnets.running.blocks import Placed
 from timingnets.running.threads import Stoppable
 from timingnets.store.datasets import as_dataset
+from timingnets.store.fits import fit_points, lent
 
 MAX_BYTES = 20e9
 
@@ -42,6 +45,7 @@ def simulate(
     seed: int = 1,
     cores: int = 1,
     progress: bool | None = None,
+    values_from: xr.Dataset | None = None,
     **parameters: Any,
 ) -> xr.Dataset:
     """Run an experiment, and return the Dataset that the workflow would store for it.
@@ -58,6 +62,7 @@ def simulate(
         cores: How many to use. It changes no number.
         progress: Whether work that lasts over a second shows a progress bar. By default it does
             in a terminal or a notebook.
+        values_from: A fit, whose values the model takes unless they are given here.
         **parameters: Fixed values. Each goes to those of the models that have it.
             `help(timingnets.catalogue)` leads to the models and their parameters.
 
@@ -69,7 +74,12 @@ def simulate(
     given = {"model": model, "protocol": protocol, "replicates": replicates, "set": parameters}
     settings = validated(ExperimentSettings, as_written(given | {"grid": grid or {}}), _blame)
     context = ConfigContext(_blame, options.seed, {}, lambda _: Path.cwd(), packaged_datasets())
-    experiment = expand(settings, context)
+    if values_from is None:
+        experiment = expand(settings, context)
+    else:
+        lender = Lender("the fit", fit_points(values_from), {})
+        experiment = expand(settings, replace(context, lender=lender))
+        experiment = experiment.filled(lent(values_from, experiment.loans))
     for note in experiment.notes:
         warnings.warn(note, stacklevel=2)
     job = whole(experiment).job

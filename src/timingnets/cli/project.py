@@ -10,6 +10,7 @@ from timingnets.config.loading import load_config
 from timingnets.config.reading import read_layer
 from timingnets.core import sources
 from timingnets.errors import InputError
+from timingnets.plan.fitted_values import planned
 from timingnets.plan.products import Plan
 
 WORKFLOW_FILES = ("Snakefile", "config", "workflow")
@@ -66,4 +67,4 @@ def plan_for(
     folder: Path = Path(),
     targets: Iterable[str] = (),
 ) -> Plan:
-    return Plan(load_config(root_for(folder), overlays, settings), targets)
+    return planned(load_config(root_for(folder), overlays, settings), targets)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any, get_args
@@ -18,6 +18,7 @@ from timingnets.config.schema import (
     Range,
     validated,
 )
+from timingnets.config.values_from import AWAITED, FitPoint, Lender, Loan
 from timingnets.core.declarations import Cost
 from timingnets.core.plugins import naming_users_line
 from timingnets.errors import InputError, unknown
@@ -39,6 +40,21 @@ class Experiment:
     costs: list[Cost]
     unused: list[Collection[str]]  # the parameters that have no effect, at each point
     notes: list[str]  # on values that are set, and have no effect
+    values_from: str = ""  # a fit
+    loans: list[Loan] = field(default_factory=list)  # what each point takes from that
+
+    @property
+    def awaits(self) -> str:
+        """The fit whose values are still to be filled in, if there is one."""
+        return str(self.points[0].get(AWAITED, ""))
+
+    def filled(self, lent: list[dict[str, float]]) -> "Experiment":
+        own = ({k: v for k, v in point.items() if k != AWAITED} for point in self.points)
+        return replace(self, points=[point | new for point, new in zip(own, lent, strict=True)])
+
+    def as_fit(self) -> list[FitPoint]:
+        places = (dict(zip(self.axes, at, strict=True)) for at in product(*self.axes.values()))
+        return [FitPoint(*pair) for pair in zip(places, self.points, strict=True)]
 
     @property
     def model(self) -> str:
@@ -62,6 +78,7 @@ class ConfigContext:
     shared: Mapping[str, Mapping[str, Any]]  # the `models` section
     folder_of: Callable[[Keys], Path]
     datasets: Mapping[str, Any]
+    lender: Lender | None = None  # for `values_from`
 
 
 def expand(settings: ExperimentSettings, context: ConfigContext) -> Experiment:
@@ -108,6 +125,8 @@ def expand(settings: ExperimentSettings, context: ConfigContext) -> Experiment:
         costs,
         [point.unused for point in points],
         notes,
+        context.lender.name if context.lender else "",
+        given.loans,
     )
 
 
@@ -117,12 +136,16 @@ class _Given:
 
     settings: ExperimentSettings
     context: ConfigContext
+    loans: list[Loan] = field(default_factory=list)  # of the points so far
 
     def at(self, protocol: Runnable, place: dict[str, Any]) -> tuple[Point, Cost]:
         """The point at one place on the grid, and what a run of it costs."""
+        given, shared, lender = self.settings.set | place, self.context.shared, self.context.lender
+        if lender:
+            shared = self._with_fit(lender, protocol, given)
         try:
             with naming_users_line():
-                point = protocol.point(self.settings.set | place, self.context.shared, self._check)
+                point = protocol.point(given, shared, self._check)
                 cost = protocol.cost(point.parameters)
         except KeyedError as error:
             raise self._blame((error.key,), str(error)) from None
@@ -130,7 +153,25 @@ class _Given:
             raise self.context.blame(("protocol",), str(error)) from None
         if isinstance(self.settings.model, list):
             point.values["model"] = protocol.model.name
+        if lender:
+            point.values[AWAITED] = lender.name
         return point, cost
+
+    def _with_fit(
+        self, lender: Lender, protocol: Runnable, given: dict[str, Any]
+    ) -> dict[str, Mapping[str, Any]]:
+        """The `models` section, under the settings of the fit that suits this point."""
+        shared, model = dict(self.context.shared), protocol.model.name
+        try:
+            if not (timer := protocol.timer_in({**shared.get(model, {}), **given})):
+                raise InputError(f"{model} has no trials, and so no fit")
+            point = lender.point_for(timer, given)
+            searched = given["search"] if isinstance(given.get("search"), dict) else ()
+            self.loans.append(lender.loan(point, {*given, *searched}))
+        except InputError as error:
+            raise self.context.blame(("values_from",), str(error)) from None
+        settings = lender.settings(point)
+        return shared | {name: {**shared.get(name, {}), **settings} for name in (model, timer)}
 
     def notes_on(self, protocol: Runnable, points: list[Point]) -> list[str]:
         """A value that has no effect gets a note. Sweeping or searching one is refused."""

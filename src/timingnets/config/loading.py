@@ -15,6 +15,7 @@ from timingnets.config.reading import Keys, Layer, read_layer
 from timingnets.config.schema import ExperimentSettings, Seed, validated
 from timingnets.config.studies import Study, gather
 from timingnets.config.unchanged import Claim, Standing
+from timingnets.config.values_from import Lender
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Settings
 from timingnets.protocols import find_model, model_names
@@ -165,7 +166,14 @@ def _check_models(merged: Merged, datasets: dict[str, Settings]) -> None:
             )
 
 
-def _experiment(merged: Merged, name: str, seed: int, datasets: dict[str, Settings]) -> Experiment:
+def _experiment(
+    merged: Merged,
+    name: str,
+    seed: int,
+    datasets: dict[str, Settings],
+    waiting: tuple[str, ...] = (),
+) -> Experiment:
+    """`waiting` names the experiments that take their values from this one."""
     entry = merged.sections["experiments"][name]
     settings = validated(ExperimentSettings, entry, merged.blame("experiments", name))
     shared = merged.sections["models"]
@@ -183,9 +191,19 @@ def _experiment(merged: Merged, name: str, seed: int, datasets: dict[str, Settin
         context = f", in the experiment {name}" if whole[0] == "models" else ""
         return merged.error(whole, cause + context)
 
+    lender = None
+    if wanted := settings.values_from:
+        if wanted.experiment not in (known := merged.sections["experiments"]):
+            raise blame(("values_from",), unknown("experiment", wanted.experiment, known))
+        if wanted.experiment in (*waiting, name):
+            raise blame(("values_from",), f"{wanted.experiment} would have to wait for itself")
+        fit = _experiment(merged, wanted.experiment, seed, datasets, (*waiting, name))
+        if (fit.model, fit.protocol_name) != ("animal_fit", "fit"):
+            raise blame(("values_from",), f"{wanted.experiment} is not a fit")
+        lender = Lender(wanted.experiment, fit.as_fit(), wanted.at)
     return expand(
         settings,
         ConfigContext(
-            blame, seed, shared, lambda keys: merged.folder_of(whole_keys(keys)), datasets
+            blame, seed, shared, lambda keys: merged.folder_of(whole_keys(keys)), datasets, lender
         ),
     )

@@ -68,6 +68,17 @@ def _one_or_more_models(given: Any) -> Any:
     return given
 
 
+class ValuesFrom(Settings):
+    experiment: str = Field(description="A fit")
+    at: dict[str, Any] = Field(
+        {}, description="A value for any of its axes, or the group or condition of its `vary_by`"
+    )
+
+
+def _fit_by_name(given: Any) -> Any:
+    return {"experiment": given} if isinstance(given, str) else given
+
+
 class ExperimentSettings(Settings):
     model: Annotated[str | list[str], BeforeValidator(_one_or_more_models, str | list[str])] = (
         Field(description="A model's name, or a list of them, which makes the axis `model`")
@@ -78,6 +89,9 @@ class ExperimentSettings(Settings):
         {}, description="Axes, each a list or a range; every combination is run"
     )
     replicates: Count = Field(1, ge=1, description="Runs at each point of the grid")
+    values_from: Annotated[ValuesFrom, BeforeValidator(_fit_by_name, str | ValuesFrom)] | None = (
+        Field(None, description="A fit, whose values the model takes unless they are set here")
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -4,7 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from timingnets.core.declarations import Cost, Model, Protocol, Variable
-from timingnets.fitting.parameters import FitParameters, RecoveryParameters, SearchParameters
+from timingnets.fitting.parameters import (
+    FitParameters,
+    ModelRecoveryParameters,
+    RecoveryParameters,
+    SearchParameters,
+)
 from timingnets.trials.declarations import Pair
 
 # Planning does not read trials, so it supposes a study of the usual shape.
@@ -60,7 +65,7 @@ def _fit_cost(pair: Pair[FitParameters]) -> Cost:
 
 
 def _recovery_cost(pair: Pair[RecoveryParameters]) -> Cost:
-    return _cost(pair, pair.task.cases, pair.task.cases)
+    return _cost(pair, pair.task.cases, pair.task.cases * (2 + pair.task.nets))
 
 
 _CURVE = ("subject", "interval_s", "relative_time")
@@ -161,4 +166,16 @@ RECOVERY = Protocol(
         **_SEARCH,
     },
     dimensions={"searched": _SEARCHED, "case": Variable("group of simulated animals")},
+)
+
+MODEL_RECOVERY = Protocol(
+    model=ANIMAL_FIT,
+    name="model_recovery",
+    summary="Fit a model to animals that another simulates, and predict more of the same",
+    parameters=ModelRecoveryParameters,
+    cost=_recovery_cost,
+    takes_timer=True,
+    curve="held_out_loss",
+    variables={"held_out_loss": Variable("loss on new simulated animals", dims=("case",))},
+    dimensions={"case": RECOVERY.dimensions["case"]},
 )

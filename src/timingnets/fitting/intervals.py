@@ -1,9 +1,9 @@
 """How far the data leave a fitted value, or a difference between two, open.
 
-The limits are Student's, from a jackknife: each subject is left out in turn, within its group. With
-too few subjects they are the wider of two: from leaving out parts of the trials, and from fitting
-animals that the fitted model simulates. Searching again each time would take too long. So the
-model's behaviour is taken as linear near the fit, and one Newton step gives how far the fit moves.
+The limits are Student's, from a jackknife that leaves out each subject in turn, within its group,
+or else parts of the trials. A few subjects may agree by chance, so their limits are at least those
+from fitting animals that the fitted model simulates. Searching again each time would take too long.
+So the model is taken as linear near the fit, and one Newton step gives how far the fit moves.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from scipy.special import stdtrit
 from timingnets.fitting.observations import Observations
 from timingnets.fitting.replay import SEARCH
 from timingnets.fitting.search import Search
-from timingnets.measures.uncertainty import CONFIDENCE
+from timingnets.measures.uncertainty import CONFIDENCE, FEWEST_RUNS
 from timingnets.numerics.arrays import Floats
 
 FEWEST_SUBJECTS = 3
@@ -77,10 +77,15 @@ def openness(search: Search, point: Floats, subjects: Sequence[int]) -> Openness
         found, count = moves(datasets), len(datasets)
         return Scatter((found - found.mean(axis=0)) * np.sqrt(1 - 1 / count), count - 1)
 
+    ways = []
     if of_subjects:
         others = {out: [subject for subject in subjects if subject != out] for out in subjects}
-        ways = [[jackknife([(replay.observed, others[out]) for out in own]) for own in strata]]
-    else:
+        ways.append([jackknife([(replay.observed, others[out]) for out in own]) for own in strata])
+    elif (parts := replay.parts) and parts.are_full(subjects):
+        every = range(len(parts.rates))
+        rest = [parts.mean_of([part for part in every if part != out]) for out in every]
+        ways.append([jackknife([(own, subjects) for own in rest])])
+    if fewest < FEWEST_RUNS:
         made = replay.simulated_animals(
             search.space.candidate(point), subjects, _SIMULATED, "limits"
         )
@@ -88,11 +93,7 @@ def openness(search: Search, point: Floats, subjects: Sequence[int]) -> Openness
         if not made:
             return Openness(point, np.eye(len(point)), [], of_subjects)
         found = moves([(own, subjects) for own in made])
-        ways = [[Scatter(found / np.sqrt(len(made)), len(made))]]
-        if (parts := replay.parts) and parts.are_full(subjects):
-            every = range(len(parts.rates))
-            rest = [parts.mean_of([part for part in every if part != out]) for out in every]
-            ways.append([jackknife([(own, subjects) for own in rest])])
+        ways.append([Scatter(found / np.sqrt(len(made)), len(made))])
     return Openness(point + whole.lowest_within(-point, 1 - point), whole.flat, ways, of_subjects)
 
 

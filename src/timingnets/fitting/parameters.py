@@ -16,10 +16,11 @@ from pydantic import (
 from timingnets.behaviour.layouts import Word, Words
 from timingnets.behaviour.source import DataSource
 from timingnets.core import registry
-from timingnets.errors import unknown
+from timingnets.errors import InputError, unknown
 from timingnets.parameters import Count, KeyedError, Real, parameter
 from timingnets.procedures.shared import TrialParameters
-from timingnets.trials.declarations import ModelParameters, TimerParameters
+from timingnets.trials.declarations import ModelParameters, Pair, TimerParameters
+from timingnets.trials.lookup import declared_in, find_trial_model, parameter_classes
 
 FACTORS = ("group", "condition")
 RAMP, _RAMP_RANGE = "descriptive_ramp", (0.0, 0.8)
@@ -239,9 +240,12 @@ def _check_range(timer: ModelParameters, name: str, limits: tuple[float, float])
             timer.model_validate(dict(timer) | {name: limit})
         except ValidationError as error:
             fault = error.errors()[0]
-            cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
             other = getattr(fault.get("ctx", {}).get("error"), "key", name)
-            raise KeyedError("search", f"{other} {cause} (got {limit:g})") from None
+            raise KeyedError("search", f"{other} {_cause(fault)} (got {limit:g})") from None
+
+
+def _cause(fault: Any) -> str:
+    return str(fault["msg"]).removeprefix("Value error, ").replace("Input should", "must")
 
 
 class FitParameters(SearchParameters):
@@ -271,3 +275,54 @@ class RecoveryParameters(SearchParameters):
             raise KeyedError("vary_by", "applies to the protocol `fit` only")
         if not search:
             raise KeyedError("search", "names no parameter to recover, or none with any effect")
+
+
+class ModelRecoveryParameters(RecoveryParameters):
+    made_by: str = parameter(
+        ..., "1", "The trial model that makes the data, at values from its usual ranges", "ours"
+    )
+    made_with: dict[str, Any] = parameter(
+        {}, "1", "Fixed values, such as `variant`, for those makers that have them", "ours"
+    )
+
+    @classmethod
+    def names_in(cls, values: Mapping[str, Any]) -> list[registry.Name]:
+        maker = find_trial_model(values["made_by"], values["made_with"]).row.model
+        return [*super().names_in(values), ("model", maker)]
+
+    def maker(self) -> Pair[Self]:
+        """The model that makes the data, with its ranges as the task's."""
+        found = find_trial_model(self.made_by, self.made_with, _validated)
+        kind, step = found.model.parameters, {"seconds_per_step": self.seconds_per_step}
+        wanted = found.completed(self.made_with) | step
+        model = _validated(kind, declared_in(kind, wanted))
+        fixed = {*self.made_with, *model.unused_without_gaps()}
+        search = {k: limits for k, limits in model.default_search.items() if k not in fixed}
+        # Or else the data would depend on the defaults of the timer that is fitted.
+        session = _validated(TrialParameters, declared_in(TrialParameters, wanted))
+        return Pair(
+            found.row.model, model, self.model_copy(update={"search": search, **dict(session)})
+        )
+
+    def _check_search(self, search: Collection[str]) -> None:
+        if self.vary_by:
+            raise KeyedError("vary_by", "applies to the protocol `fit` only")
+        try:
+            known = {k for kind in parameter_classes(self.made_by) for k in kind.model_fields}
+        except InputError as error:
+            raise KeyedError("made_by", str(error)) from None
+        for name in sorted(self.made_with.keys() - known - TrialParameters.model_fields.keys()):
+            models = (
+                kind for model in registry.names("model") for kind in parameter_classes(model)
+            )
+            if not any(name in kind.model_fields for kind in models):
+                raise KeyedError("made_with", unknown("parameter", name, known))
+        self.maker()
+
+
+def _validated(kind: type[Any], values: dict[str, Any]) -> Any:
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise KeyedError("made_with", " ".join([*map(str, fault["loc"]), _cause(fault)])) from None

@@ -1,4 +1,4 @@
-"""Can the fit find parameters that are known?
+"""Can the fit find parameters that are known, or the model that made the data?
 
 Each case draws values from the searched ranges, and makes a simulated animal for each real one:
 a new run, in that animal's trials, responding at random at that animal's peak rate. The responses
@@ -11,9 +11,11 @@ import numpy as np
 
 from timingnets.core.declarations import protocol
 from timingnets.core.runs import Result, Run
-from timingnets.fitting.declarations import RECOVERY
-from timingnets.fitting.parameters import RecoveryParameters
+from timingnets.fitting.declarations import MODEL_RECOVERY, RECOVERY
+from timingnets.fitting.parameters import ModelRecoveryParameters, RecoveryParameters
+from timingnets.fitting.replay import TEST
 from timingnets.fitting.search import Search, spread
+from timingnets.fitting.space import Space
 from timingnets.fitting.tasks import replay_of
 from timingnets.trials.declarations import Pair
 
@@ -45,3 +47,24 @@ def _recover(run: Run[Pair[RecoveryParameters]]) -> Result:
         },
         {"searched": np.array(space.names), "case": np.arange(1, len(truths) + 1)},
     )
+
+
+@protocol(MODEL_RECOVERY)
+def run_confusion(runs: Sequence[Run[Pair[ModelRecoveryParameters]]]) -> list[Result]:
+    return [_predict(one) for one in runs]
+
+
+def _predict(run: Run[Pair[ModelRecoveryParameters]]) -> Result:
+    """Each fit is scored on a second such group, so spare parameters earn nothing."""
+    p, replay = run.parameters.task, replay_of(run)
+    maker = replay_of(Run(p.maker(), run.seed, run.replicate), replay.sample)
+    search, space = Search(replay), Space(maker.p, maker.sample.levels, maker.fixed)
+    points = spread(p.cases, max(len(space), 1), run.random("truths"))[:, : len(space)]
+    losses, subjects = np.full(p.cases, np.nan), replay.subjects
+    for case, point in enumerate(points):
+        seen, unseen = maker.simulated_animals(space.candidate(point), subjects, 2, f"case {case}")
+        if np.isfinite(seen.curves).any() and np.isfinite(unseen.curves).any():
+            best = search.best(seen, subjects)
+            (model,) = search.observe(best[None], subjects, 4 * p.nets, TEST)
+            losses[case] = search.loss.total(model, unseen, subjects)
+    return Result({"held_out_loss": losses}, {"case": np.arange(1, p.cases + 1)})

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from timingnets.config.values_from import AWAITED
 from timingnets.core import watching
+from timingnets.errors import InputError
 from timingnets.jobs.keys import Key
 from timingnets.plan.job import fingerprint
 from timingnets.plan.receipts import Receipts
@@ -17,6 +19,8 @@ def run(key: Key) -> None:
 
 def make_shard(key: Key, description: dict[str, Any]) -> None:
     task = description["task"]
+    if fit := task["shared"].get(AWAITED):
+        raise InputError(f"{key.name} was planned before its fit, {fit}, had been run; run again")
     block = simulate_shard(task)
     key.check_source()
     variables = find_protocol(task["model"], task["protocol"]).variables

@@ -8,7 +8,7 @@ from typing import Any
 from timingnets.config.loading import Config
 from timingnets.errors import InputError
 from timingnets.parameters import absent_files
-from timingnets.plan.job import Job
+from timingnets.plan.job import Job, main_file
 from timingnets.plan.receipts import products_read
 from timingnets.plan.state import Freshness
 
@@ -50,6 +50,8 @@ class DataFiles:
         # What a plug-in reads is known from its last run.
         items = (item.partition(" ") for item in state.receipts.footprint(job.product))
         made |= {self._made([Path(path)]) for kind, _, path in items if kind in ("file", "named")}
+        if job.kind == "store" and (fit := state.plan.config.experiments[job.name].awaits):
+            made.add(str(state.results / main_file("store", fit)))
         behind = (self._behind(state, state.jobs[own]) for own in products_read(job.kind, job.task))
         return {name for name in made.union(*behind) if name}
 

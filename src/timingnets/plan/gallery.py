@@ -65,7 +65,9 @@ def _digest(paths: Iterable[Path]) -> str:
 
 def _details(config: Config, experiments: list[str]) -> dict[str, Any]:
     """The config as it was written, and what each experiment does."""
-    merged = config.merged
+    merged, experiments = config.merged, list(experiments)
+    for name in experiments:  # the list grows by the fits whose values they take
+        experiments += filter(None, [config.experiments[name].values_from])
     built_in = config.root / "config" / "datasets.yaml"
     own_datasets = {
         name: entry

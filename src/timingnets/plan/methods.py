@@ -44,6 +44,11 @@ def methods_of(config: Config, name: str) -> dict[str, Any]:
         for (_, key), own in uses.items()
         if key in named and any(_departs(key, use, experiment.protocol.parameters) for use in own)
     }
+    lent = {
+        key: {"origin": f"the fit {experiment.values_from}"}
+        for loan in experiment.loans
+        for key in loan.names
+    }
     datasets = (point.get("dataset") for point in experiment.points)
     return {
         "named": experiment.models,
@@ -57,6 +62,7 @@ def methods_of(config: Config, name: str) -> dict[str, Any]:
         "datasets": list(dict.fromkeys(_text(one) for one in datasets if isinstance(one, dict))),
         "parameters": [
             {"owner": owner, "name": key, **_parameter(key, own, experiment.axes, key in given)}
+            | lent.get(key, {})
             for (owner, key), own in uses.items()
         ],
     }

@@ -16,9 +16,9 @@ from timingnets.errors import InputError, unknown
 from timingnets.plan import launching, refusals
 from timingnets.plan.activity import announce_run
 from timingnets.plan.data_files import DataFiles
+from timingnets.plan.fitted_values import planned
 from timingnets.plan.invocation import Invocation
 from timingnets.plan.job import KEYS, RESULTS, Job, fingerprint
-from timingnets.plan.products import Plan
 from timingnets.plan.receipts import GALLERY_FILES
 from timingnets.plan.requests import PACK, Requests, is_small
 from timingnets.plan.robustness import TARGET, studies_asked_for
@@ -47,7 +47,7 @@ class Wiring:
                 refusals.refuse_second_configfile(sys.argv)
             launching.prepare()
             launching.load_while_planning(invocation, root)
-            self.plan = Plan(self._config(), results=invocation.results)
+            self.plan = planned(self._config(), results=invocation.results)
             self._targets = targets_of(self.plan)
             refusals.refuse_unknown_targets(self._targets)
             self._state = Freshness(self.plan, invocation.results)
@@ -59,6 +59,7 @@ class Wiring:
                 # All at once, since Snakemake lists a folder once and misses what appears later.
                 self._state.write_keys(self._state.jobs.values())
         experiments = self.plan.config.experiments.values()
+        self.may_wait = self.is_module or any(own.values_from for own in experiments)
         self._requests = Requests(sum(len(experiment.points) for experiment in experiments))
 
     def unless_all_done(self, files: str | list[str]) -> PerJob | str | list[str]:
@@ -230,7 +231,7 @@ class Wiring:
 
     def _plan_again(self, config: Config) -> None:
         invocation = self._invocation
-        self.plan = Plan(config, self._asked or (), invocation.results)
+        self.plan = planned(config, self._asked or (), invocation.results)
         forced = invocation.forced([*RULE_NAMES, *self._targets]) if invocation.is_main else []
         self._state = Freshness(self.plan, invocation.results, forced)
 
@@ -262,10 +263,13 @@ class Wiring:
             self._checkpoint.get(name=name)
             self._made |= new
             # Other jobs may be running, and their keys must stay as they are.
-            waiting = self._data.readers(self._state, new)
+            waiting, before = self._data.readers(self._state, new), self._state.jobs
             with _stopping_plainly():
                 self._plan_again(self._config())
-                self._state.write_keys(j for p, j in self._state.jobs.items() if p in waiting)
+                # Another fit may have ended meanwhile, and given its values too.
+                now = self._state.jobs
+                waiting |= {p for p in now if p not in before or before[p].hash != now[p].hash}
+                self._state.write_keys(job for product, job in now.items() if product in waiting)
         return self._job(kind, wildcards)
 
     def _job(self, kind: str, wildcards: Any) -> Job:

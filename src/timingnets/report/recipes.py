@@ -37,6 +37,10 @@ def recipe_of(figure: Row, outline: dict[str, Any]) -> str:
     experiments = [*figure["experiments"], *_named(figures, "experiment")]
     methods += (outline["methods"][name] for name in _named(figures, "experiment"))
     datasets = [*figure["datasets"], *_named(figures, "dataset")]
+    for name in experiments:  # the list grows by the fits whose values they take
+        if fit := written["experiments"][name].get("values_from"):
+            experiments.append(fit := fit if isinstance(fit, str) else fit["experiment"])
+            methods.append(outline["methods"][fit])
     recipe = {
         "seed": written["seed"],
         "plugins": written["plugins"],

@@ -8,16 +8,17 @@ import xarray as xr
 
 from timingnets.errors import InputError
 from timingnets.figures.drawing import RequestFor
-from timingnets.figures.named_colours import Thing, thing_of
+from timingnets.figures.named_colours import Thing, model_thing
 from timingnets.figures.points import setting
 from timingnets.figures.style import CATEGORIES, MORE_CATEGORIES
 from timingnets.figures.words import long_name, value_text
 from timingnets.fitting.parameters import RAMP
 from timingnets.measures.runs import grid_axes, points_of
+from timingnets.trials.lookup import SELECTORS
 
 MAX_MODELS = 24
 _PROCEDURES = ("peak", "fixed_interval", "bisection")
-_NAMING = ("model", "timer", "scaling", "variant", "nodes")
+_NAMING = ("model", "timer", *SELECTORS)
 
 
 @dataclass(frozen=True)
@@ -109,14 +110,4 @@ def _words(value: xr.DataArray) -> str:
 
 
 def _thing(model: str, point: xr.Dataset) -> Thing:
-    if model != "timing_net":
-        return thing_of(model) or Thing(model.replace("_", " ").capitalize(), "")
-    scaling, variant = setting(point, "scaling", "none"), setting(point, "variant", "standard")
-    net = thing_of(scaling, "scaling") or Thing(scaling.replace("_", " ").capitalize(), "")
-    if variant != "standard":
-        own = thing_of(variant, "variant") or thing_of(variant)
-        return own or Thing(f"{net.name}, {variant.replace('_', ' ')}", "")
-    if setting(point, "nodes") == "leaky" and not scaling.endswith(("_rate", "_rates")):
-        own = thing_of("leaky", "nodes") if scaling == "none" else None
-        return Thing(f"{net.name}, leaky nodes", own.colour if own else "")
-    return net
+    return model_thing(model, {name: setting(point, name) for name in SELECTORS})
