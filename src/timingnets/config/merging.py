@@ -28,6 +28,7 @@ _IDENTITY = ("model", "protocol", "kind")
 _NEEDS = (
     ("experiments", ("set", "dataset"), "datasets"),
     ("experiments", ("grid", "dataset"), "datasets"),
+    ("experiments", ("values_from",), "experiments"),
     ("figures", ("experiment",), "experiments"),
     ("figures", ("dataset",), "datasets"),
     ("figures", ("layout",), "figures"),
