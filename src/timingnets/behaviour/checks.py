@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from timingnets.behaviour.form import MAX_SECONDS, Notes, Trials, refuse
+from timingnets.behaviour.form import MAX_SECONDS, Notes, TrialRows, refuse
 
 TRIAL = "trial {trial} of {subject} in session {session}"
 # So many responses, all in so small a share of their trials, are in minutes or fractions.
@@ -24,7 +24,7 @@ def check_lengths(table: pd.DataFrame, hint: str) -> None:
         refuse(table, seconds > MAX_SECONDS, f"{value}, which is over a day; {hint}")
 
 
-def check_repeats(trials: Trials, scattered: NDArray[np.bool_]) -> None:
+def check_repeats(trials: TrialRows, scattered: NDArray[np.bool_]) -> None:
     """Rows that were pasted twice give trials in which every response occurs twice.
 
     A coarse clock can do that to a short trial too. So the rows must also be scattered, or such
@@ -49,7 +49,7 @@ def check_repeats(trials: Trials, scattered: NDArray[np.bool_]) -> None:
     refuse(trials.table, doubled & (scattered | unlikely | everywhere), cause)
 
 
-def met_again(trials: Trials) -> NDArray[np.bool_]:
+def met_again(trials: TrialRows) -> NDArray[np.bool_]:
     """Which trials have two stretches of rows, far apart in the file, that cover the same times.
 
     None has if the rows were shuffled, which leaves no stretches to speak of.
@@ -66,7 +66,7 @@ def met_again(trials: Trials) -> NDArray[np.bool_]:
     return found
 
 
-def check_trial_numbers(trials: Trials, again: NDArray[np.bool_]) -> None:
+def check_trial_numbers(trials: TrialRows, again: NDArray[np.bool_]) -> None:
     """Numbers that restart in each block would join trials, and so multiply their rates."""
     cause = (
         f"the rows of {TRIAL} come in two places. If the trials' numbers restart, number them "
@@ -118,7 +118,7 @@ def check_food(table: pd.DataFrame, notes: Notes) -> None:
     refuse(fed, (alike.transform("count") == 0) & (alike.transform("size") >= FEW), cause)
 
 
-def check_units(trials: Trials, limits: tuple[float, float], hint: str, notes: Notes) -> None:
+def check_units(trials: TrialRows, limits: tuple[float, float], hint: str, notes: Notes) -> None:
     table = trials.table
     duration, interval = table["duration_s"].to_numpy(), table["interval_s"].to_numpy()
     responding = np.bincount(trials.owners, minlength=len(table)) > 0
@@ -159,7 +159,7 @@ def check_units(trials: Trials, limits: tuple[float, float], hint: str, notes: N
     notes.unusual[stray] += int((~lengths.between(low, high)).sum())
 
 
-def check_last_responses(trials: Trials, least: float, hint: str) -> None:
+def check_last_responses(trials: TrialRows, least: float, hint: str) -> None:
     """Trials that end at their last response are made to last an interval, right or wrong."""
     table = trials.table.assign(last=last_responses(trials))
     table = table[table["duration_s"].isna() & (table["last"] > 0)]
@@ -173,7 +173,7 @@ def check_last_responses(trials: Trials, least: float, hint: str) -> None:
     refuse(table, early & (alike.transform("size") >= FEW), cause)
 
 
-def last_responses(trials: Trials) -> NDArray[np.float64]:
+def last_responses(trials: TrialRows) -> NDArray[np.float64]:
     """0 for a trial with none. The responses must be in order."""
     counts = np.bincount(trials.owners, minlength=len(trials.table))
     last = np.zeros(len(counts))

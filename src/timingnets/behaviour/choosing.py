@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from timingnets.behaviour.form import Notes, Trials, part_name, refuse
+from timingnets.behaviour.form import Notes, TrialRows, part_name, refuse
 from timingnets.behaviour.layouts import code_of, plain_word
 from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.sessions import check_names, in_order, tidy_name
-from timingnets.behaviour.source import FACTOR, Condition, Reading, Selection
+from timingnets.behaviour.source import FACTOR, Condition, ReadingOptions, Selection
 from timingnets.errors import InputError, unknown
 
 
-def chosen(table: pd.DataFrame, options: Reading, notes: Notes) -> pd.DataFrame:
+def chosen(table: pd.DataFrame, options: ReadingOptions, notes: Notes) -> pd.DataFrame:
     """The rows that `select` keeps, with their sessions' `order`.
 
     Other programs and subjects go first, so that their faults and their sessions count for nothing.
@@ -104,7 +104,7 @@ def _named(table: pd.DataFrame, names: Sequence[str], place: str) -> pd.Series:
     return wanted
 
 
-def labelled(trials: Trials, options: Reading, notes: Notes) -> pd.DataFrame:
+def labelled(trials: TrialRows, options: ReadingOptions, notes: Notes) -> pd.DataFrame:
     """The trials with their `group`, `condition` and factors. Those in none listed are dropped."""
     count = len(trials.table)
     both = pd.concat([trials.table, trials.lost], ignore_index=True)
@@ -127,7 +127,7 @@ def labelled(trials: Trials, options: Reading, notes: Notes) -> pd.DataFrame:
     return _in_order_of_levels(table, options)
 
 
-def _labels(table: pd.DataFrame, options: Reading) -> pd.DataFrame:
+def _labels(table: pd.DataFrame, options: ReadingOptions) -> pd.DataFrame:
     labels = pd.DataFrame(index=table.index)
     given: dict[str, Any] = {"group": options.group, "condition": None} | options.splits
     for name, levels in given.items():
@@ -160,7 +160,7 @@ def _dose(text: str) -> float:
     return float(text.replace(",", ".")) if is_number else np.nan
 
 
-def _in_order_of_levels(table: pd.DataFrame, options: Reading) -> pd.DataFrame:
+def _in_order_of_levels(table: pd.DataFrame, options: ReadingOptions) -> pd.DataFrame:
     """As listed; or else numbers by size, groups by name, and conditions as they are first met."""
     given = {"group": options.group, **options.factors, "condition": options.condition}
     for name in filter(table.columns.__contains__, given):
@@ -195,7 +195,7 @@ def groups_of(
 
 
 def _conditions(
-    table: pd.DataFrame, listed: Mapping[str, Condition], key: str, options: Reading
+    table: pd.DataFrame, listed: Mapping[str, Condition], key: str, options: ReadingOptions
 ) -> np.ndarray:
     names, codes = np.full(len(table), "", object), options.medpc or options.events
     for name, condition in listed.items():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from timingnets.behaviour.checks import FEW
-from timingnets.behaviour.events import Events, Recording
+from timingnets.behaviour.events import Events, SessionLog
 from timingnets.behaviour.form import Notes
 from timingnets.behaviour.layouts import TrialCodes
 from timingnets.errors import InputError
@@ -39,10 +39,10 @@ class Cutter:
         self.times: list[Floats] = []
         self.seen: Counter[str] = Counter()
         self.unended: dict[str, list[InputError]] = {}
-        self.unstarted: list[tuple[Recording, int]] = []
+        self.unstarted: list[tuple[SessionLog, int]] = []
         self.late_food: list[InputError] = []
 
-    def cut(self, recording: Recording, row: int) -> float:
+    def cut(self, recording: SessionLog, row: int) -> float:
         """Add a session's trials, and return its length in seconds. A faulty one adds nothing."""
         if isinstance(events := recording.events, InputError):
             raise events
@@ -126,7 +126,7 @@ class Cutter:
     def _seconds(self, ticks: float) -> float:
         return round(float(ticks) * self.codes.seconds_per_tick, 9)
 
-    def _in_order(self, recording: Recording, events: Events) -> Events:
+    def _in_order(self, recording: SessionLog, events: Events) -> Events:
         """With times from the session's start. Only the codes that are used need be in order."""
         ticks = events.ticks.cumsum() if self.codes.relative_times else events.ticks
         used = np.flatnonzero(events.have(self.listed))
@@ -149,7 +149,7 @@ class Cutter:
         steady = np.maximum.accumulate(steady)
         return Events(steady, events.codes[order], events.names, events.lines[order], labels)
 
-    def _interval(self, recording: Recording, code: str) -> float:
+    def _interval(self, recording: SessionLog, code: str) -> float:
         program = str(recording.fields.get("program", ""))
         for name, interval in self.codes.program_interval_s.items():
             if name.casefold() == program.casefold():
@@ -160,7 +160,7 @@ class Cutter:
 
     def _spans(
         self,
-        recording: Recording,
+        recording: SessionLog,
         events: Events,
         intervals: dict[str, float],
         unused: dict[str, Any],
@@ -192,7 +192,7 @@ class Cutter:
         return spans
 
     def _fed(
-        self, recording: Recording, events: Events, spans: list[_Span], place: int
+        self, recording: SessionLog, events: Events, spans: list[_Span], place: int
     ) -> _Span | None:
         """The trial that this food is for. A pellet is often logged just after its trial's end."""
         running = spans[-1] if spans and spans[-1].cut_short else None
@@ -212,7 +212,7 @@ class Cutter:
             self.late_food.append(recording.error(cause, events.lines[place]))
         return running
 
-    def check_codes(self, first: Recording) -> None:
+    def check_codes(self, first: SessionLog) -> None:
         """Refuse codes that were mistyped or forgotten."""
         others = {code: n for code, n in self.seen.most_common() if code not in self.listed}
         self._check_starts(others)
@@ -231,7 +231,7 @@ class Cutter:
             cause = f"a trial ends that nothing started, and the start code {', '.join(absent)}"
             raise recording.error(f"{cause} never occurs{_unlisted(others)}", line)
 
-    def _check_ends(self, first: Recording, others: dict[str, int]) -> None:
+    def _check_ends(self, first: SessionLog, others: dict[str, int]) -> None:
         codes, seen = self.codes, self.seen
         if not (codes.trial_end or codes.ends_at_next_start):
             starts = [seen[code] for code in codes.starts]
@@ -246,7 +246,7 @@ class Cutter:
                 raise InputError(f"{faults[0]}; {cause}")
             self.notes.unusual["trials with no end code"] += len(faults)
 
-    def _check_responses_and_food(self, first: Recording, others: dict[str, int]) -> None:
+    def _check_responses_and_food(self, first: SessionLog, others: dict[str, int]) -> None:
         codes, seen = self.codes, self.seen
         answered = {self.rows[own[0]]["start_code"] for own in self.owners if len(own)}
         # One lever's code is wrong if no trial of its component has any response.

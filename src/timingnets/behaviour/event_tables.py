@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from timingnets.behaviour.cells import distinct_rows, labels, real_numbers
-from timingnets.behaviour.events import Events, Recording
+from timingnets.behaviour.events import Events, SessionLog
 from timingnets.behaviour.form import Notes
 from timingnets.behaviour.layouts import plain_word
 from timingnets.behaviour.sheets import (
@@ -25,7 +25,7 @@ from timingnets.behaviour.sheets import (
     split_line,
     top_lines,
 )
-from timingnets.behaviour.source import FACTOR, Reading, is_label
+from timingnets.behaviour.source import FACTOR, ReadingOptions, is_label
 from timingnets.behaviour.table import OTHER_UNIT
 from timingnets.errors import InputError
 
@@ -34,7 +34,7 @@ _TIME = re.compile(r"-?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _SPARE_CELLS = 8  # junk at the end of a row, in a list with no header
 
 
-def recordings(path: Path, options: Reading, notes: Notes) -> Iterator[Recording]:
+def recordings(path: Path, options: ReadingOptions, notes: Notes) -> Iterator[SessionLog]:
     for sheet, places, given in sheets_of(path, options, notes, partial(_find, options)):
         notes.left_out["lines above a list"] += (sheet.first_line - 1) * (not sheet.has_header)
         names: dict[str, int] = {}
@@ -69,11 +69,11 @@ def recordings(path: Path, options: Reading, notes: Notes) -> Iterator[Recording
             whole = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
             parts.clear()
             ticks, codes, lines = (whole.pop(name) for name in ("ticks", "codes", "lines"))
-            yield Recording(fields, Events(ticks, codes, list(names), lines, whole))
+            yield SessionLog(fields, Events(ticks, codes, list(names), lines, whole))
 
 
 def _find(
-    options: Reading, place: str, text: str, given: Mapping[str, Any]
+    options: ReadingOptions, place: str, text: str, given: Mapping[str, Any]
 ) -> tuple[Sheet, dict[str, int]]:
     own = options.own_names
     wanted = ["time", "code", "subject", *["session"] * ("date" not in {*own, *given}), *own]

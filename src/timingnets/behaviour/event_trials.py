@@ -6,12 +6,12 @@ import pandas as pd
 from timingnets.behaviour.checks import check_lengths
 from timingnets.behaviour.choosing import chosen
 from timingnets.behaviour.cutting import Cutter
-from timingnets.behaviour.events import Recording
+from timingnets.behaviour.events import SessionLog
 from timingnets.behaviour.faults import Faults
-from timingnets.behaviour.form import Notes, Trials
+from timingnets.behaviour.form import Notes, TrialRows
 from timingnets.behaviour.layouts import TrialCodes
 from timingnets.behaviour.sessions import check_apart
-from timingnets.behaviour.source import Reading
+from timingnets.behaviour.source import ReadingOptions
 from timingnets.errors import InputError
 
 UNITS_HINT = (
@@ -22,8 +22,8 @@ _BUSY = 20  # so many responses are no accident
 
 
 def trials_of(
-    recordings: list[Recording], options: Reading, notes: Notes, faults: Faults
-) -> Trials:
+    recordings: list[SessionLog], options: ReadingOptions, notes: Notes, faults: Faults
+) -> TrialRows:
     """`faults` has those of the files that could not be read at all."""
     codes = options.medpc or options.events
     assert codes is not None
@@ -46,7 +46,7 @@ def trials_of(
     cutter.check_codes(kept[sessions.index[0]])
     table = _with_sessions(pd.DataFrame(cutter.rows), sessions)
     check_lengths(table, UNITS_HINT)
-    trials = Trials(table, np.concatenate(cutter.owners), np.concatenate(cutter.times))
+    trials = TrialRows(table, np.concatenate(cutter.owners), np.concatenate(cutter.times))
     trials.lost = _with_sessions(pd.DataFrame(lost), sessions) if lost else None
     return trials
 
@@ -57,7 +57,7 @@ def _with_sessions(table: pd.DataFrame, sessions: pd.DataFrame) -> pd.DataFrame:
     return shared.assign(**{str(name): own.get(name, table[name]) for name in table})
 
 
-def _was_aborted(recording: Recording, codes: TrialCodes) -> bool:
+def _was_aborted(recording: SessionLog, codes: TrialCodes) -> bool:
     if isinstance(events := recording.events, InputError):
         return False
     ticks = events.ticks.cumsum() if codes.relative_times else events.ticks

@@ -31,7 +31,7 @@ class Events:
 
 
 @dataclass
-class Recording:
+class SessionLog:
     """A session. A fault in its events is raised only if the session is selected."""
 
     fields: dict[str, Any]  # `file`, `line`, `subject`, and `session` or `date`, at least

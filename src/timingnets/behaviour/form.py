@@ -55,7 +55,7 @@ def part_name(*labels: object) -> str:
 
 
 @dataclass
-class Trials:
+class TrialRows:
     """Trials and their responses, kept apart while reading, since that takes far less memory."""
 
     table: pd.DataFrame  # a row for each trial, with the `file` and `line` where it starts
@@ -101,7 +101,9 @@ def refuse(rows: pd.DataFrame, wrong: ArrayLike, cause: str, **more: object) -> 
         raise InputError(f"{values['file']}:{values['line']}: {cause.format_map(values | more)}")
 
 
-def as_rows(trials: Trials, columns: list[str], factors: list[str], notes: Notes) -> pd.DataFrame:
+def as_rows(
+    trials: TrialRows, columns: list[str], factors: list[str], notes: Notes
+) -> pd.DataFrame:
     """The form, from trials whose responses are in order."""
     table = trials.table
     counts = np.bincount(trials.owners, minlength=len(table))

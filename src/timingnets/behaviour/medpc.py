@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from timingnets.behaviour.dates import time_of_day
-from timingnets.behaviour.events import Events, Recording
+from timingnets.behaviour.events import Events, SessionLog
 from timingnets.behaviour.form import MAX_SECONDS, Notes
 from timingnets.behaviour.layouts import MedPC, fraction_code, plain_word
 from timingnets.behaviour.sessions import tidy_name
 from timingnets.behaviour.sheets import plain_text
-from timingnets.behaviour.source import Reading
+from timingnets.behaviour.source import ReadingOptions
 from timingnets.errors import InputError, unknown
 from timingnets.numerics.arrays import Floats
 
@@ -42,7 +42,7 @@ _CONDENSED_KEY = re.compile(
 
 
 @dataclass
-class Session:
+class MedPCSession:
     path: Path
     line: int
     headers: dict[str, str] = field(default_factory=dict)
@@ -108,8 +108,8 @@ def _without_junk(text: str, expected: int | None) -> list[str]:
     return first
 
 
-def annotated_sessions(path: Path, text: str) -> list[Session]:
-    sessions: list[Session] = []
+def annotated_sessions(path: Path, text: str) -> list[MedPCSession]:
+    sessions: list[MedPCSession] = []
     rows = None
     for number, line in enumerate(text.split("\n"), start=1):
         name, colon, value = line.partition(":")
@@ -120,14 +120,14 @@ def annotated_sessions(path: Path, text: str) -> list[Session]:
             continue
         name = name.casefold()
         if CONDENSED.match(line):
-            sessions.append(Session(path, number, _condensed(line)))
+            sessions.append(MedPCSession(path, number, _condensed(line)))
             rows = None
             continue
         if name in ("start", "end") and sessions:
             sessions[-1].headers |= _condensed(line)
             continue
         if name == "start date":
-            sessions.append(Session(path, number))
+            sessions.append(MedPCSession(path, number))
         if not sessions or not name or name.startswith("\\"):  # a backslash starts a comment
             continue
         if colon:
@@ -165,7 +165,9 @@ def _opens_session(lines: Sequence[str], count: int) -> bool:
     )
 
 
-def stripped_sessions(path: Path, text: str, header_lines: int, pointed: bool) -> list[Session]:
+def stripped_sessions(
+    path: Path, text: str, header_lines: int, pointed: bool
+) -> list[MedPCSession]:
     """A file with a value on each line. The next header ends a session's TIME.EVENT tokens."""
     lines, sessions, start = text.strip("\n").split("\n"), [], 0
     offset = 1 + len(text) - len(text.lstrip("\n"))
@@ -174,7 +176,7 @@ def stripped_sessions(path: Path, text: str, header_lines: int, pointed: bool) -
         if len(header) < header_lines:
             cause = f"a session has {header_lines} header lines, but only {len(header)} are left"
             raise InputError(f"{path}:{start + offset}: {cause}")
-        session, end = Session(path, start + offset), start + header_lines
+        session, end = MedPCSession(path, start + offset), start + header_lines
         for name, (first, last, mark) in (
             _STRIPPED.items() if len(header) >= STRIPPED_HEADER else ()
         ):
@@ -194,7 +196,7 @@ def stripped_sessions(path: Path, text: str, header_lines: int, pointed: bool) -
     return sessions
 
 
-def recordings(path: Path, options: Reading, notes: Notes) -> Iterator[Recording]:
+def recordings(path: Path, options: ReadingOptions, notes: Notes) -> Iterator[SessionLog]:
     layout, text, given = options.medpc, plain_text(path), options.given_for(path)
     assert layout is not None
     if not text.strip():
@@ -219,17 +221,19 @@ def recordings(path: Path, options: Reading, notes: Notes) -> Iterator[Recording
             events = _events(session, layout)
         except InputError as error:
             events = error
-        yield Recording(_fields(session, options, given), events)
+        yield SessionLog(_fields(session, options, given), events)
 
 
-def _header(session: Session, name: str) -> str:
+def _header(session: MedPCSession, name: str) -> str:
     key = name.strip().removesuffix(":").casefold()
     if key not in session.headers:
         raise session.error(unknown("header", name, session.headers))
     return session.headers[key]
 
 
-def _fields(session: Session, options: Reading, given: dict[str, Any]) -> dict[str, Any]:
+def _fields(
+    session: MedPCSession, options: ReadingOptions, given: dict[str, Any]
+) -> dict[str, Any]:
     headers = session.headers
     fields = {"subject": headers.get("subject", ""), "program": headers.get("msn", "")}
     if "start date" in headers:
@@ -245,7 +249,7 @@ def _fields(session: Session, options: Reading, given: dict[str, Any]) -> dict[s
     return fields | {"file": str(session.path), "line": session.line, "length_s": length}
 
 
-def _events(session: Session, layout: MedPC) -> Events:
+def _events(session: MedPCSession, layout: MedPC) -> Events:
     wanted = filter(None, (layout.array, layout.time_array, *layout.event_arrays))
     # A session that was aborted may lack its arrays altogether.
     if any(re.search("[1-9]", text) for rows in session.arrays.values() for *_, text in rows):
@@ -274,7 +278,7 @@ def name_of(code: float, after_the_point: bool) -> str:
     return fraction_code(text[2:]) if after_the_point else plain_word(text)
 
 
-def _paired(session: Session, time_array: str, codes: Floats) -> tuple[Floats, Floats]:
+def _paired(session: MedPCSession, time_array: str, codes: Floats) -> tuple[Floats, Floats]:
     """Two arrays may be padded with zeros to different lengths."""
     ticks = session.values(time_array)[0]
     shared = min(len(ticks), len(codes))
@@ -284,7 +288,7 @@ def _paired(session: Session, time_array: str, codes: Floats) -> tuple[Floats, F
     return ticks[:shared], codes[:shared]
 
 
-def _merged(session: Session, layout: MedPC) -> Events:
+def _merged(session: MedPCSession, layout: MedPC) -> Events:
     """Arrays of times, as one sequence. At one tick, a response comes first and a start last."""
     roles = (layout.response, layout.food, layout.trial_end, layout.starts)
     names = sorted(

@@ -21,17 +21,17 @@ from timingnets.behaviour.checks import (
 )
 from timingnets.behaviour.choosing import labelled
 from timingnets.behaviour.faults import Faults
-from timingnets.behaviour.form import Notes, Trials, as_rows
+from timingnets.behaviour.form import Notes, TrialRows, as_rows
 from timingnets.behaviour.frames import is_frame, options_of_frame, saved
 from timingnets.behaviour.layouts import several
 from timingnets.behaviour.measuring import as_input_error
 from timingnets.behaviour.patterns import files_of
-from timingnets.behaviour.source import DataSource, Reading
+from timingnets.behaviour.source import DataSource, ReadingOptions
 from timingnets.core.cycle_collector import collection_paused
 from timingnets.errors import InputError
 
 Files = str | Path | Sequence[str | Path]
-_BESIDES_READING = DataSource.model_fields.keys() - Reading.model_fields.keys()
+_BESIDES_READING = DataSource.model_fields.keys() - ReadingOptions.model_fields.keys()
 
 
 def read_table(path: Files | pd.DataFrame | None = None, **options: Any) -> pd.DataFrame:
@@ -95,15 +95,15 @@ def _nested(options: dict[str, Any], key: str) -> dict[str, Any]:
     return outer | {key: dict(outer.get(key, {})) | inner}
 
 
-def _checked(options: dict[str, Any]) -> Reading:
+def _checked(options: dict[str, Any]) -> ReadingOptions:
     try:
-        return Reading.model_validate(options)
+        return ReadingOptions.model_validate(options)
     except ValidationError as error:
         raise as_input_error(error) from None
 
 
 @collection_paused()
-def read(paths: Sequence[Path], options: Reading) -> pd.DataFrame:
+def read(paths: Sequence[Path], options: ReadingOptions) -> pd.DataFrame:
     notes = Notes()
     trials = _trials_of(paths, options, notes)
     hint = event_trials.UNITS_HINT if options.medpc or options.events else table.UNITS_HINT
@@ -133,7 +133,7 @@ def read(paths: Sequence[Path], options: Reading) -> pd.DataFrame:
     return rows
 
 
-def _trials_of(paths: Sequence[Path], options: Reading, notes: Notes) -> Trials:
+def _trials_of(paths: Sequence[Path], options: ReadingOptions, notes: Notes) -> TrialRows:
     reader: Any = event_tables.recordings if options.events else table.parts_of
     reader = medpc.recordings if options.medpc else reader
     parts, faults = list[Any](), Faults()

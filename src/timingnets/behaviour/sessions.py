@@ -14,7 +14,7 @@ import pandas as pd
 from timingnets.behaviour.dates import date_of, date_within, day_of_year
 from timingnets.behaviour.form import Notes, refuse
 from timingnets.behaviour.patterns import natural_key
-from timingnets.behaviour.source import Reading
+from timingnets.behaviour.source import ReadingOptions
 
 _ORDERS = ("month_first", "day_first")
 _HALF_A_YEAR = 183  # days
@@ -47,7 +47,7 @@ def _look(text: str) -> str:
     return re.sub(r"(?<!\d)[ _]|[ _](?!\d)", "", seen)
 
 
-def in_order(table: pd.DataFrame, options: Reading, notes: Notes) -> pd.DataFrame:
+def in_order(table: pd.DataFrame, options: ReadingOptions, notes: Notes) -> pd.DataFrame:
     """With `order`, each session's place among its subject's from 1, and with `date` as dates.
 
     Sessions with no names are numbered by date. Names are ordered by number or by date if they all
@@ -77,7 +77,9 @@ def in_order(table: pd.DataFrame, options: Reading, notes: Notes) -> pd.DataFram
     return table.assign(order=order, session=table.get("session", order))
 
 
-def _with_dates_of_names(table: pd.DataFrame, options: Reading, numbered: bool) -> pd.DataFrame:
+def _with_dates_of_names(
+    table: pd.DataFrame, options: ReadingOptions, numbered: bool
+) -> pd.DataFrame:
     orders, dates = (*_ORDERS, options.date_order or _ORDERS[0]), dict[str, str]()
     for name in table["session"].unique():
         for text in filter(None, (name, date_within(name))):
@@ -113,7 +115,7 @@ def _places_of_names(table: pd.DataFrame) -> pd.Series:
     return pd.Series(places[groups.ngroup()], table.index)
 
 
-def _dates(table: pd.DataFrame, options: Reading, notes: Notes, ordering: bool) -> pd.Series:
+def _dates(table: pd.DataFrame, options: ReadingOptions, notes: Notes, ordering: bool) -> pd.Series:
     texts = table["date"]
     orders = [options.date_order] if options.date_order else _ORDERS
     readings = [_read(texts, texts.unique(), order) for order in orders]

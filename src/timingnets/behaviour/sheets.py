@@ -23,7 +23,7 @@ import pandas as pd
 from timingnets.behaviour.cells import MISSING, Cells, check_errors
 from timingnets.behaviour.form import Notes, part_name
 from timingnets.behaviour.layouts import plain_word
-from timingnets.behaviour.source import Reading, is_label
+from timingnets.behaviour.source import ReadingOptions, is_label
 from timingnets.behaviour.workbooks import WORKBOOKS, sheet_texts
 from timingnets.core.text import HAS_NUL, MAX_BYTES, decode, read_bytes
 from timingnets.errors import InputError, unknown
@@ -147,7 +147,7 @@ def find_header(place: str, text: str, names: Sequence[str]) -> Sheet:
 
 def sheets_of(
     path: Path,
-    options: Reading,
+    options: ReadingOptions,
     notes: Notes,
     find: Callable[[str, str, Mapping[str, Any]], tuple[Sheet, dict[str, int]]],
 ) -> Iterator[tuple[Sheet, dict[str, int], dict[str, Any]]]:
@@ -191,7 +191,7 @@ def chunks(
     sheet: Sheet,
     places: Mapping[str, int],
     given: Mapping[str, Any],
-    options: Reading,
+    options: ReadingOptions,
     notes: Notes,
 ) -> Iterator[dict[str, Cells]]:
     """The cells of each column in `places` or `given`, in the rows that the options keep."""
@@ -231,7 +231,7 @@ def chunks(
 
 
 def _labels_of(
-    columns: Sequence[Cells], places: Mapping[str, int], rows: np.ndarray, options: Reading
+    columns: Sequence[Cells], places: Mapping[str, int], rows: np.ndarray, options: ReadingOptions
 ) -> pd.DataFrame:
     """The groups and conditions of rows that are skipped, if columns give them all."""
     table = pd.DataFrame({"count": np.ones(rows.sum(), int)})

@@ -99,7 +99,7 @@ def is_label(column: str) -> bool:
     return column in LABELS or column.startswith(FACTOR)
 
 
-class Reading(Settings):
+class ReadingOptions(Settings):
     """How to read a dataset's files, and what to keep of them."""
 
     task: Literal["peak", "bisection", "switch"] = Field(
@@ -261,7 +261,7 @@ class Reading(Settings):
         return {str(key): value for key, value in self.constants.items()} | named
 
 
-class DataSource(Reading):
+class DataSource(ReadingOptions):
     name: str = Field(default="data", description="Filled in from the entry's name")
     file: tuple[InputFile, ...] = Field(
         min_length=1, description="A path, a pattern such as data/**/*.txt, or a list of them"
@@ -310,7 +310,7 @@ class DataSource(Reading):
             return self
         if len(self.file) > 1:
             raise KeyedError("file", "a summary cannot be joined with other files")
-        own, allowed = self.model_dump(), Reading().model_dump()
+        own, allowed = self.model_dump(), ReadingOptions().model_dump()
         allowed["select"] |= self.select.model_dump(include={"subjects", "without_subjects"})
         allowed["listed_order"] = own["listed_order"]
         allowed["group"] = self.group if isinstance(self.group, dict) else None

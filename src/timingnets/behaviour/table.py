@@ -20,7 +20,7 @@ from timingnets.behaviour.cells import (
 )
 from timingnets.behaviour.checks import TRIAL, check_copies, check_lengths
 from timingnets.behaviour.choosing import chosen
-from timingnets.behaviour.form import TRIAL_KEY, Notes, Trials, refuse
+from timingnets.behaviour.form import TRIAL_KEY, Notes, TrialRows, refuse
 from timingnets.behaviour.sheets import (
     Sheet,
     chunks,
@@ -29,7 +29,7 @@ from timingnets.behaviour.sheets import (
     places_of,
     sheets_of,
 )
-from timingnets.behaviour.source import COLUMNS, TIME_COLUMNS, Reading, is_label
+from timingnets.behaviour.source import COLUMNS, TIME_COLUMNS, ReadingOptions, is_label
 from timingnets.errors import InputError
 
 UNITS_HINT = "a column that is not in seconds needs `seconds_per_unit`"
@@ -58,7 +58,7 @@ _HINT = (
 _SIDES = {"short": ("short", "s", "0", "false"), "long": ("long", "l", "1", "true")}
 
 
-def trials_of(parts: list[Trials], options: Reading, notes: Notes) -> Trials:
+def trials_of(parts: list[TrialRows], options: ReadingOptions, notes: Notes) -> TrialRows:
     """`parts` are those of `parts_of` for every file, and are used up."""
     _check_same_columns(parts)
     firsts = np.cumsum([0, *(len(part.table) for part in parts)]).tolist()
@@ -67,7 +67,7 @@ def trials_of(parts: list[Trials], options: Reading, notes: Notes) -> Trials:
         table["program"] = table["program"].fillna("")
     if "session" not in table and "date" not in table:
         table["session"] = "1"
-    trials = Trials(
+    trials = TrialRows(
         table,
         np.concatenate([part.owners + first for part, first in zip(parts, firsts, strict=False)]),
         np.concatenate([part.times for part in parts]),
@@ -85,7 +85,7 @@ def trials_of(parts: list[Trials], options: Reading, notes: Notes) -> Trials:
     return trials
 
 
-def _check_same_columns(parts: Sequence[Trials]) -> None:
+def _check_same_columns(parts: Sequence[TrialRows]) -> None:
     """A table that lacked `food_s` would seem to say that its trials had no food."""
     for name in "session", "trial", "date", "food_s":
         lacking = [part.table for part in parts if name not in part.table]
@@ -93,7 +93,7 @@ def _check_same_columns(parts: Sequence[Trials]) -> None:
             refuse(lacking[0], True, f"this table has no {name}, though another has")
 
 
-def _join_pieces(trials: Trials, task: str) -> None:
+def _join_pieces(trials: TrialRows, task: str) -> None:
     """Make one trial of the pieces that were read apart, or that differ in some cell."""
     table = trials.table
     firsts, position = distinct_rows([pd.factorize(table[name])[0] for name in TRIAL_KEY])
@@ -111,14 +111,14 @@ def _join_pieces(trials: Trials, task: str) -> None:
     trials.renumber(table.take(firsts), position)
 
 
-def parts_of(path: Path, options: Reading, notes: Notes) -> Iterator[Trials]:
+def parts_of(path: Path, options: ReadingOptions, notes: Notes) -> Iterator[TrialRows]:
     for sheet, places, given in sheets_of(path, options, notes, partial(_find, options)):
         for cells in chunks(sheet, places, given, options, notes):
             yield _part(sheet, cells, given, options)
 
 
 def _find(
-    options: Reading, place: str, text: str, given: Mapping[str, Any]
+    options: ReadingOptions, place: str, text: str, given: Mapping[str, Any]
 ) -> tuple[Sheet, dict[str, int]]:
     optional = [*_OPTIONAL[options.task], *["date"] * options.uses_dates]
     if "date" in options.own_names or "date" in given:
@@ -137,8 +137,8 @@ def _find(
 
 
 def _part(
-    sheet: Sheet, cells: dict[str, Cells], given: Mapping[str, Any], options: Reading
-) -> Trials:
+    sheet: Sheet, cells: dict[str, Cells], given: Mapping[str, Any], options: ReadingOptions
+) -> TrialRows:
     """A chunk of rows, as pieces of trials: rows that agree in all but their response."""
     if "time_s" in cells and options.time_lists:
         rows, listed = _listed(cells.pop("time_s"), options.decimal)
@@ -169,11 +169,11 @@ def _part(
         cause = "a response needs both its time_s and its side, and a trial with none neither"
         raise InputError(f"{sheet.place}:{halves[0]}: {cause}")
     is_long = None if sides is None else sides[~silent] == "long"
-    return Trials(table, owners[~silent].astype(np.int32), times[~silent], is_long)
+    return TrialRows(table, owners[~silent].astype(np.int32), times[~silent], is_long)
 
 
 def _values(
-    sheet: Sheet, cells: dict[str, Cells], given: Mapping[str, Any], options: Reading
+    sheet: Sheet, cells: dict[str, Cells], given: Mapping[str, Any], options: ReadingOptions
 ) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """For each column, the value of each distinct text, and each row's place among those."""
     found: dict[str, Any] = {name: labels(cells[name]).texts for name in cells if is_label(name)}

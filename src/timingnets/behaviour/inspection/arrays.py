@@ -16,7 +16,7 @@ from timingnets.numerics.arrays import Floats
 _STRAYS = 0.02  # of the events, which real files have out of order
 
 
-def medpc_sessions(path: Path, text: str) -> tuple[str, list[medpc.Session]] | None:
+def medpc_sessions(path: Path, text: str) -> tuple[str, list[medpc.MedPCSession]] | None:
     """The option that reads the layout, if it is stripped, and the sessions."""
     if re.search(r"(?im)^\s*start date\s*:", text[:100_000]) or medpc.CONDENSED.search(
         text[:100_000]
@@ -34,7 +34,7 @@ def medpc_sessions(path: Path, text: str) -> tuple[str, list[medpc.Session]] | N
     return None
 
 
-def of_medpc(sessions: Sequence[medpc.Session], stripped: str) -> tuple[list[str], list[str]]:
+def of_medpc(sessions: Sequence[medpc.MedPCSession], stripped: str) -> tuple[list[str], list[str]]:
     lines = [f"Med-PC, {'stripped' if stripped else 'annotated'}; sessions: {len(sessions):,}"]
     headers = {"Subjects": "subject", "Programs": "msn", "Groups": "group"}
     for title, name in (headers | {"Experiments": "experiment", "Boxes": "box"}).items():

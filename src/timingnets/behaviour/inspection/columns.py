@@ -37,7 +37,7 @@ def sheet_of(place: str, text: str) -> Sheet:
     return sheet
 
 
-class Table:
+class TableValues:
     """The values in the columns of tables that have one header."""
 
     def __init__(self, header: Sequence[str], has_header: bool) -> None:

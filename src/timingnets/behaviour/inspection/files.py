@@ -8,15 +8,15 @@ from typing import Any
 
 from timingnets.behaviour import medpc
 from timingnets.behaviour.inspection.arrays import medpc_sessions, of_medpc
-from timingnets.behaviour.inspection.columns import Table, sheet_of
+from timingnets.behaviour.inspection.columns import TableValues, sheet_of
 from timingnets.behaviour.inspection.wording import as_yaml, listed
 from timingnets.behaviour.sheets import key_of, texts_of
 from timingnets.errors import InputError
 
 
 def inspect(paths: Sequence[Path]) -> str:
-    sessions: dict[str, list[medpc.Session]] = defaultdict(list)
-    tables: dict[tuple[str, ...], Table] = {}
+    sessions: dict[str, list[medpc.MedPCSession]] = defaultdict(list)
+    tables: dict[tuple[str, ...], TableValues] = {}
     files: dict[Any, list[Path]] = defaultdict(list)
     for path in paths:
         for name, text in texts_of(path)[0].items():
@@ -28,7 +28,7 @@ def inspect(paths: Sequence[Path]) -> str:
             else:
                 sheet = sheet_of(f"{path}[{name}]" if name else str(path), text)
                 key = tuple(map(key_of, sheet.header))
-                tables.setdefault(key, Table(sheet.header, sheet.has_header)).add(sheet)
+                tables.setdefault(key, TableValues(sheet.header, sheet.has_header)).add(sheet)
                 files[key].append(path)
     if not files:
         raise InputError(f"{paths[0]}: the file is empty")

@@ -69,8 +69,8 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
     axes = panels(request.place, len(cases), intervals if 1 < intervals <= 4 else None)
     dashes = {model.label: DASHES[place % len(DASHES)] for place, model in enumerate(models)}
     for ax, (name, interval, own) in zip(axes, cases, strict=True):
-        for (label, by), line in own.groupby(["label", "model"], sort=False):
-            _draw(ax, line, str(label), colours[str(label)], dashes.get(str(by)))
+        for (part, by), line in own.groupby(["label", "model"], sort=False):
+            _draw(ax, line, str(part), colours[str(part)], dashes.get(str(by)))
         ax.set(xlabel="Block of sessions", ylabel=axis_label(name))
         ax.set_title(f"{interval:g} s" * (intervals > 1))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -14,7 +14,7 @@ from timingnets.figures.animals.groups import (
     DASHES,
     INTERVALS,
     Comparison,
-    Part,
+    DataPart,
     comparisons,
     key_of_lines,
     mean_of,
@@ -37,7 +37,7 @@ _AXES = {
 _OVERLAID_MODELS, _BANDED_MODELS = 2, 1
 _SWITCH_TIMES = np.linspace(0, 1, 61)
 
-Case = tuple[Comparison, list[Part], float | None]
+Case = tuple[Comparison, list[DataPart], float | None]
 
 
 @figure_kind("animals.compare", Compare)
@@ -100,13 +100,13 @@ def _cases(found: Sequence[Comparison], overlay: bool | None) -> Iterator[Case]:
                 yield comparison, parts, interval
 
 
-def _intervals(part: Part) -> list[float]:
+def _intervals(part: DataPart) -> list[float]:
     return list(part.data["interval_s"].values.tolist()) if "interval_s" in part.data.dims else []
 
 
 def _draw_part(
     ax: Axes,
-    part: Part,
+    part: DataPart,
     interval: float | None,
     overlaid: bool,
     normalise: bool,
@@ -144,7 +144,7 @@ def _draw_part(
 
 
 def _draw_subjects(
-    ax: Axes, part: Part, mean: xr.Dataset, style: dict[str, Any], normalise: bool, shape: Shape
+    ax: Axes, part: DataPart, mean: xr.Dataset, style: dict[str, Any], normalise: bool, shape: Shape
 ) -> xr.Dataset:
     """In the bins that the user chose, or with the fitted functions."""
     summary = part.animals.summary.drop_vars("group", errors="ignore")
@@ -180,7 +180,7 @@ def _draw(ax: Axes, mean: xr.Dataset, style: dict[str, Any], banded: bool) -> xr
     return mean
 
 
-def _switched(part: Part, interval: float) -> xr.DataArray:
+def _switched(part: DataPart, interval: float) -> xr.DataArray:
     assert part.animals.trials is not None
     trials = switch_times(part.animals.trials[part.animals.trials["interval_s"] == interval])
     shares = [

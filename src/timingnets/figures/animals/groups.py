@@ -46,7 +46,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Part:
+class DataPart:
     """A dataset, or one of its groups in one of its conditions, with the models that met it."""
 
     label: str
@@ -60,7 +60,7 @@ class Part:
 class Comparison:
     source: DataSource
     title: str
-    parts: list[Part]
+    parts: list[DataPart]
     note: str
 
     def note_on(self, measures: Sequence[str]) -> str:
@@ -128,7 +128,7 @@ def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
                     series.append(Series(model, own))
                     steps.add(step)
             label = part_label(source, *key)
-            parts.append(Part(label, colours[label], animals, data, series))
+            parts.append(DataPart(label, colours[label], animals, data, series))
         for model in models if source.task == "peak" else ():
             _add_rates(model, parts)
         note = note_on(source, whole, sorted(steps))
@@ -171,7 +171,7 @@ def _like(model: xr.Dataset, data: xr.Dataset) -> xr.Dataset:
     return model.reindex(relative_time=data["relative_time"]) if "rate" in data else model
 
 
-def _add_rates(model: DrawnModel, parts: list[Part]) -> None:
+def _add_rates(model: DrawnModel, parts: list[DataPart]) -> None:
     met = [(s.data, p.data["rate"]) for p in parts for s in p.models if s.model is model]
     if met:
         rates = as_rates(

@@ -10,7 +10,7 @@ from timingnets.core.wording import in_words
 from timingnets.measures.runs import grid_axes
 from timingnets.measures.uncertainty import bootstrap
 from timingnets.plan.methods import FITTED
-from timingnets.report.lab_results import LabResults, Result
+from timingnets.report.lab_results import LabResult, LabResults
 from timingnets.report.paper.subjects import texts_of
 
 _ERRORS = {
@@ -27,7 +27,7 @@ _LOSSES = {
 
 def describe_fit(lab: LabResults, name: str, runs: xr.Dataset, methods: Mapping[str, Any]) -> None:
     lab.say(*_sentences(name, runs, methods))
-    axes, found = grid_axes(runs), list[Result]()
+    axes, found = grid_axes(runs), list[LabResult]()
     runs = runs.reset_coords(drop=True)
 
     def add(ends: xr.Dataset, quantity: Callable[[dict[str, str]], tuple[str, ...]]) -> None:
@@ -39,7 +39,7 @@ def describe_fit(lab: LabResults, name: str, runs: xr.Dataset, methods: Mapping[
             where = part_name(*(labels.pop(axis) for axis in axes))
             words, *key = quantity(labels)
             texts = texts_of(*(row[end] for end in ends))
-            found.append(Result(("fits", name, where, *key), (name, where, words), texts))
+            found.append(LabResult(("fits", name, where, *key), (name, where, words), texts))
 
     def of_parameter(labels: dict[str, str]) -> tuple[str, ...]:
         key = labels.pop("searched"), *labels.values()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from timingnets.plan.methods import PROCEDURE
 from timingnets.report.claims import Row, deciding_text
 from timingnets.report.contents import caption_of, sentence
-from timingnets.report.lab_results import Result
+from timingnets.report.lab_results import LabResult
 from timingnets.report.paper.markup import Markup
 
 _PARAMETER_COLUMNS = (
@@ -96,7 +96,7 @@ def _parameter_rows(
         meaning_before = meaning
 
 
-def listed(study: Row, table: str) -> list[Result]:
+def listed(study: Row, table: str) -> list[LabResult]:
     return [result for result in study["lab"].results.get(table, ()) if result.listed]
 
 

@@ -23,7 +23,7 @@ from timingnets.behaviour.source import DataSource
 from timingnets.behaviour.tidy import measures_to_compare, table_of
 from timingnets.core.wording import in_words
 from timingnets.measures.uncertainty import bootstrap
-from timingnets.report.lab_results import LabResults, Result
+from timingnets.report.lab_results import LabResult, LabResults
 
 _BY_DEFAULT = {"animals.measures": USUAL, "animals.blocks": OVER_BLOCKS}
 _OF_CURVES = ("rate", "bisection_point")
@@ -108,7 +108,7 @@ def _add_counts(lab: LabResults, source: DataSource, parts: Mapping[str, Animals
         ):
             count = text.split()[0]
             key = ("datasets", source.name, what, name)
-            lab.add("measures", Result(key, (), {"value": count}, listed=False))
+            lab.add("measures", LabResult(key, (), {"value": count}, listed=False))
 
 
 def _add_measures(
@@ -127,7 +127,7 @@ def _add_measures(
             texts = texts_of(*map(float, mean.sel(measure=measure).values())) | {"n": str(count)}
             name, cells_ = str(measure), (source.name, axis_label(str(measure)), where or "all")
             found.append(
-                Result(("measures", source.name, name, where), cells_, texts, name in shown)
+                LabResult(("measures", source.name, name, where), cells_, texts, name in shown)
             )
     for result in sorted(found, key=lambda r: shown.index(r.name[2]) if r.listed else len(shown)):
         lab.add("measures", result)
@@ -152,7 +152,7 @@ def _add_differences(
         cells = (source.name, axis_label(row["measure"]), pair + f" ({where})" * bool(where))
         lab.add(
             "differences",
-            Result(("differences", source.name, row["measure"], pair, where), cells, texts),
+            LabResult(("differences", source.name, row["measure"], pair, where), cells, texts),
         )
 
 
