@@ -40,21 +40,26 @@ def test_a_trial_follows_the_equations_wherever_it_is_paused(size, cues, dt, noi
     assert paused == pytest.approx(states[p.steps(pause_ms), :size].mean())
 
 
-@pytest.mark.parametrize("patience", [0, 2])
-def test_training_follows_the_rule_through_a_reversal(patience):
+def test_training_follows_the_rule_through_a_reversal():
     settings = {"reward_times_ms": [150, 300], "trials": 4, "reversal_trials": 3}
     settings |= {"population_size": 5, "settling_trials": 30, "learning_rate": 12}
-    settings["patience_trials"] = patience
     p = RateParameters(**settings)
     net = RateNet(Run(p, 1000, 0))
-    weights, signals = net.weights, [[], []]
-    for times in [(150, 300)] * 4 + [(300, 150)] * 3:
+    weights = net.weights
+    for trial, times in enumerate([(150, 300)] * 4 + [(300, 150)] * 3):
+        rate = 12 * (0.08 + 0.92 * np.exp(-trial / 30))
         for cue, time in enumerate(times):
             states, change = rate_trial(p, weights, drive_of(net, cue), time)
-            weights = after_reward(p, weights, states[-1], change, signals[cue])
+            weights = after_reward(p, weights, states[-1], change, rate, floor=-1)
     runs = simulate("rate_net", "reward_timing", seed=1000, record_details=True, **settings)
     assert runs.training_reward_signal.min() == -1 and weights.any()
     np.testing.assert_allclose(runs.weights[0], weights, atol=1e-12)
+
+
+def test_the_bare_rule_suffices_with_more_trials():
+    bare = {"settled_share": 1, "reward_floor": -1e9, "learning_rate": 0.1, "trials": 1200}
+    runs = simulate("rate_net", "reward_timing", reward_times_ms=[250, 2000], **bare)
+    np.testing.assert_allclose(runs.end_time[0], [250, 2000], rtol=0.02)
 
 
 @pytest.mark.parametrize("reward_ms", [500, 1000, 2000])

@@ -34,9 +34,10 @@ def spiking_trial(p, weights, inputs, steps):
             v[neuron], last_spike[neuron] = p.reset_mv, step
             s[neuron] += p.release * (1 - s[neuron])
             a[neuron] += 1000 / p.activity_ms
-        for index in range(*np.searchsorted(inputs.steps, [step, step + 1])):
-            neuron = inputs.neurons[index]
-            e[neuron] += inputs.releases[index] * (1 - e[neuron])
+        for firsts, release in zip(inputs.firsts, inputs.releases, strict=True):
+            first, last = firsts.take([step, step + 1], mode="clip")
+            for neuron in inputs.neurons[first:last]:
+                e[neuron] += release * (1 - e[neuron])
     np.fill_diagonal(change, 0)
     return spikes, a, change
 
@@ -49,10 +50,12 @@ def follower_spikes(p, spikes, weights, start):
         pooled = s.sum() / p.population_size
         g_e = weights * [[pooled], [1], [u]]
         g_i = p.inhibition_ns * h.mean() * np.array([[0], [1], [1]])
-        current = p.leak_ns * (p.rest_mv - v) + g_e * (p.excitatory_mv - v)
-        current += g_i * (p.inhibitory_mv - v)
-        v += (step - last_spike >= round(p.refractory_ms / dt)) * dt * current / p.capacitance_pf
-        s, h = s - dt * s / p.synapse_ms, h - dt * h / p.inhibition_ms
+        pull = p.leak_ns * p.rest_mv + g_e * p.excitatory_mv + g_i * p.inhibitory_mv
+        moved = (p.capacitance_pf * v + dt * pull) / (
+            p.capacitance_pf + dt * (p.leak_ns + g_e + g_i)
+        )
+        v = np.where(step - last_spike >= round(p.refractory_ms / dt), moved, v)
+        s, h = s - dt * s / p.follower_ms, h - dt * h / p.inhibition_ms
         u += dt * (pooled - u) / p.driven_ms
         fired = v > p.threshold_mv
         v[fired], last_spike[fired] = p.reset_mv, step
@@ -73,23 +76,6 @@ def decoded_time(p, spike_times):
     return np.inf
 
 
-def age_after(p, signals):
-    """A cue's age, from the list of its reward signals so far."""
-    age, k = 0, p.patience_trials
-    for count in range(1, len(signals) + 1):
-        if 0 < k <= count and len({signal > 0 for signal in signals[count - k : count]}) == 1:
-            age = max(min(age, p.settling_trials * np.log(1 / p.settled_share)) - 2, 0)
-        else:
-            age += 1
-    return age
-
-
-def after_reward(p, weights, activity, change, signals):
-    """The new weights. This trial's signal joins `signals`, those of the cue's earlier trials."""
-    signal = max(1 - activity.sum() / p.population_size / p.cancelling_activity, p.reward_floor)
-    settled = p.settled_share * p.learning_rate
-    unsettled = np.exp(-age_after(p, signals) / p.settling_trials)
-    rate = settled + (p.learning_rate - settled) * unsettled
-    signals.append(signal)
-    change = change.clip(max=p.change_limit or np.inf)
+def after_reward(p, weights, activity, change, rate, floor=-np.inf):
+    signal = max(1 - activity.sum() / p.population_size / p.cancelling_activity, floor)
     return np.maximum(weights + rate * signal * change / p.population_size, 0)

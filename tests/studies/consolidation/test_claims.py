@@ -11,9 +11,9 @@ from timingnets.models.consolidation import rule
 NETS = ["rate_net", "spiking_net"]
 SMALL = {
     "rate_net": {"population_size": 4, "dt_ms": 2},
-    "spiking_net": {"population_size": 32, "dt_ms": 0.5},
+    "spiking_net": {"population_size": 48, "dt_ms": 1, "learning_rate": 2e-3, "trials": 200},
 }
-FAR = {"reward_times_ms": (250, 2000), "trial_ms": 2500, "trials": 200}
+FAR = {"reward_times_ms": (250, 2000), "trial_ms": 2500}
 SPREAD = {"reward_times_ms": (250, 500, 1000), "test_trials": 60}
 
 
@@ -33,8 +33,6 @@ def verdict(net, name, *runs):
     [
         ("activity_persists", {}, {"reward": False}),
         ("learns_each_time", {}, {"reward_inhibition": False}),
-        ("learns_any_pair", FAR, {"trace_ms": 100}),
-        ("learns_swapped_times", {"reversal_trials": 200}, {"reversal_trials": 10}),
     ],
 )
 def test_a_claim_on_learning_tells_the_intact_net_from_a_broken_one(net, name, intact, broken):
@@ -42,20 +40,43 @@ def test_a_claim_on_learning_tells_the_intact_net_from_a_broken_one(net, name, i
     assert verdict(net, name, run(net, **intact | broken)) == "differs"
 
 
-@pytest.mark.parametrize("net", NETS)
 @pytest.mark.parametrize(
-    ("name", "ablation"),
+    ("claim", "net", "ablation"),
     [
-        ("needs_reward", {"reward": False}),
-        ("needs_inhibition", {"reward_inhibition": False}),
-        ("needs_long_trace", {"trace_ms": 100}),
+        ("rate_net_needs_reward", "rate_net", {"reward": False}),
+        ("spiking_net_needs_reward", "spiking_net", {"reward": False}),
+        ("spiking_net_needs_long_trace", "rate_net", {"trace_ms": 100}),
     ],
 )
-def test_an_ablation_must_do_harm_and_the_intact_net_must_work(net, name, ablation):
+def test_an_ablation_must_do_harm_and_the_intact_net_must_work(claim, net, ablation):
     intact, ablated = run(net), run(net, **ablation)
-    assert verdict(net, name, intact, ablated) == "reproduced"
-    assert verdict(net, name, intact, intact) == "differs"
-    assert verdict(net, name, ablated, ablated) == "differs"
+    assert judge(claim, intact, ablated).verdict == "reproduced"
+    assert judge(claim, intact, intact).verdict == "differs"
+    assert judge(claim, ablated, ablated).verdict == "differs"
+
+
+def test_a_net_must_be_on_time_at_every_checkpoint_from_a_third_of_its_training():
+    def outcomes(runs):
+        return [check.holds() for check in judge("spiking_net_learns_any_pair", runs).checks]
+
+    runs = run("rate_net", **FAR, trials=450, test_every=30).copy(deep=True)
+    assert outcomes(runs) == [True, True]
+    assert runs.checkpoint_end_time.sel(checkpoint=30, cue=2).max() < 1800
+    runs.checkpoint_end_time.loc[{"replicate": 3, "cue": 2, "checkpoint": 150}] = 2210
+    assert outcomes(runs) == [True, False]
+    assert outcomes(run("rate_net", **FAR, trace_ms=100)) == [False]
+
+
+def test_overlapping_cues_are_judged_on_whose_cells_fire_as_well_as_on_the_times():
+    """With one reward time for both cues, a net that ignores coincidence is on time."""
+
+    def outcomes(**changes):
+        given = {"shared_neurons": 8, "uncued_share": 0.05, "reward_times_ms": (400, 401)}
+        runs = run("spiking_net", **given, trials=300, test_trials=9, **changes)
+        return [c.holds() for c in judge("spiking_net_tells_overlapping_cues_apart", runs).checks]
+
+    assert outcomes() == [True, True]
+    assert outcomes(trace="uniform") == [True, False]
 
 
 def test_a_flipped_reward_signal_fails(monkeypatch):
@@ -72,12 +93,12 @@ def test_a_net_that_persists_untrained_fails():
 def test_only_a_moderate_sustained_rate_is_cortical():
     net, name = "spiking_net", "rates_are_cortical"
     assert verdict(net, name, run(net)) == "reproduced"
-    assert verdict(net, name, run(net, input_ns=40)) == "differs"
+    assert verdict(net, name, run(net, input_ns=56)) == "differs"
     assert verdict(net, name, run(net, reward=False)) == "differs"
 
 
 def test_the_three_responses_need_training_and_inhibition():
-    given = {"reward_times_ms": 500, "trial_ms": 900, "dt_ms": 0.125, "follower_size": 8}
+    given = {"reward_times_ms": 500, "trial_ms": 900, "follower_size": 8}
     net, name = "spiking_net", "shows_three_responses"
     assert verdict(net, name, run(net, **given)) == "reproduced"
     assert verdict(net, name, run(net, **given).sel(stage="before")) == "differs"
@@ -104,12 +125,6 @@ def noisy_rate_net(**changes):
     return simulate("rate_net", "reward_timing", grid=grid, **given | changes)
 
 
-def test_only_noise_that_the_net_integrates_follows_the_theory():
-    net, name = "rate_net", "spread_follows_theory"
-    assert verdict(net, name, noisy_rate_net()) == "reproduced"
-    assert verdict(net, name, noisy_rate_net(noise=0, cue_jitter=0.1)) == "differs"
-
-
 @pytest.mark.parametrize(
     ("percents", "expected"),
     [
@@ -133,8 +148,8 @@ def test_only_an_error_in_proportion_is_linear(percents, expected):
     [
         ("rate_net_learns_each_time", {"replicates": 7}, "it takes 8 runs"),
         ("rate_net_learns_each_time", {"reward_times_ms": 500}, "two cues"),
-        ("rate_net_learns_any_pair", {}, "do not span 250 to 2000 ms"),
-        ("rate_net_learns_swapped_times", {}, "no reversal_trials"),
+        ("spiking_net_learns_any_pair", {}, "do not span 250 to 2000 ms"),
+        ("spiking_net_tells_overlapping_cues_apart", {}, "no `own_share`"),
         ("rate_net_error_is_linear", {}, "at least 10 test_trials"),
         ("rate_net_error_is_linear", {"test_trials": 10}, "three reward times"),
         ("spiking_net_rates_are_cortical", {}, "not a firing rate"),

@@ -8,6 +8,7 @@ from timingnets.errors import InputError
 
 SMALL = {"trials": 30, "test_trials": 4, "population_size": 8, "trial_ms": 700, "seed": 1000}
 KINDS = ["activity", "rasters", "signals", "weights", "responses", "learning", "accuracy", "sweep"]
+KINDS += ["checkpoints", "overlap"]
 
 
 def draw(kind, runs):
@@ -23,7 +24,8 @@ def ragged():
         "reward_timing",
         grid=grid,
         record_details=True,
-        learning_rate=0.08,
+        learning_rate=0.02,
+        test_every=10,
         follower_size=3,
         **SMALL,
     )
@@ -74,6 +76,9 @@ def test_a_sweep_shows_and_counts_runaways(ragged):
         ("rasters", "only experiments on spiking_net"),
         ("responses", "with a `follower_size`"),
         ("ablations", "needs a grid over reward and reward_inhibition"),
+        ("trace", "needs a grid over trace_ms"),
+        ("checkpoints", "needs a `test_every`"),
+        ("overlap", "to be run on spiking_net"),
         ("sweep", "no grid to sweep along"),
         ("spread", "no spread; add noise"),
     ],

@@ -6,27 +6,44 @@ sum over spikes. A spike of i, m steps ago, adds δ cᵐ aⱼ to Aᵢⱼ, where 
     P = (1 - c) D / (c - D) · (A + Aᵀ - a aᵀ)
 """
 
-import math
-
 import numpy as np
 
 from timingnets.models.consolidation.network import in_lanes, lane_zeros
 from timingnets.models.consolidation.neurons import Spikes
 from timingnets.models.consolidation.parameters import SpikingParameters
 from timingnets.numerics.arrays import Floats, Integers
-from timingnets.numerics.compiled import kernel
+from timingnets.numerics.compiled import inlined, kernel
 from timingnets.numerics.lanes import LANES, load, store
 
 _ONE_HOT = in_lanes(np.eye(LANES + 1, LANES))[:, 0]  # the last row is for no lane
 
 
-def traces(p: SpikingParameters, spikes: Spikes, size: int, steps: int) -> tuple[Floats, Floats]:
-    """Each neuron's activity a (Hz), and P (Hz²) with no autapses, after `steps` steps."""
-    activity, change = lane_zeros(size), np.zeros((size, size))
-    kept = 1 - p.dt_ms / p.activity_ms, 1 - p.dt_ms / p.trace_ms
-    jumps, sums = _ONE_HOT * (1000 / p.activity_ms), lane_zeros(size * LANES)
-    _fill(activity, change, sums, jumps, *spikes, steps - 1, *kept)
-    return activity.reshape(-1)[:size], change
+class Coincidences:
+    def __init__(self, p: SpikingParameters, size: int) -> None:
+        self.size, self.sums = size, lane_zeros(size * LANES)
+        self.activity, self.jumps = lane_zeros(size), _ONE_HOT * (1000 / p.activity_ms)
+        kept = 1 - p.dt_ms / np.array([[p.activity_ms], [p.trace_ms]])
+        self.powers = kept ** np.arange(p.steps(p.trial_ms) + 1)
+
+    def after(self, steps: int, spikes: Spikes) -> tuple[float, Floats]:
+        """The sum of the neurons' activities a (Hz), and P (Hz²) with no autapses."""
+        change = np.zeros((self.size, self.size))
+        _fill(self.activity, change, self.sums, self.jumps, self.powers, *spikes, steps - 1)
+        return self.activity.sum(), change
+
+
+def scrambled(change: Floats, keeping: str, random: np.random.Generator) -> Floats:
+    """A control's P. It has the same sum, and no longer says which pairs fired together."""
+    size = len(change)
+    if keeping == "shuffled":
+        order = random.permutation(size)
+        return change.take(order, 0).take(order, 1)
+    axis = {"presynaptic": 1, "postsynaptic": 0, "uniform": None}[keeping]
+    totals = change.sum(axis, keepdims=True)
+    spread = np.empty_like(change)
+    spread[:] = totals * (totals.size / (size * (size - 1)))
+    np.fill_diagonal(spread, 0)
+    return spread
 
 
 @kernel
@@ -35,20 +52,20 @@ def _fill(
     change: Floats,
     sums: Floats,
     jumps: Floats,
+    powers: Floats,
     steps: Integers,
     neurons: Integers,
     last_step: int,
-    activity_kept: float,
-    change_kept: float,
 ) -> None:
-    size, log_activity, log_change = len(change), math.log(activity_kept), math.log(change_kept)
+    size, activity_kept, change_kept = len(change), powers[0, 1], powers[1, 1]
     gain = (1 - change_kept) * activity_kept**2 / (change_kept - activity_kept**2)
+    activity[:] = 0
     weights, kept = np.empty(len(steps)), np.empty(len(steps))
     active = np.zeros(len(activity), np.bool_)
     previous = 0
     for spike, step in enumerate(steps):
-        weights[spike] = gain * jumps[0, 0] * math.exp(log_change * (last_step - step))
-        kept[spike] = math.exp(log_activity * (step - previous))
+        kept[spike] = powers[0, step - previous]
+        weights[spike] = gain * jumps[0, 0] * powers[1, last_step - step] * kept[spike]
         previous, active[neurons[spike] // LANES] = step, True
     # One block of columns at a time, so that a stays in registers and A in the nearest cache.
     for block in range(len(activity)):
@@ -56,19 +73,24 @@ def _fill(
             continue
         a, first = load(activity, block), block * LANES
         for spike, neuron in enumerate(neurons):
-            store(sums, neuron, load(sums, neuron) + weights[spike] * kept[spike] * a)
+            store(sums, neuron, load(sums, neuron) + weights[spike] * a)
             # Of two spikes in one step only the later sees the other's jump, so it counts once.
             a = a * kept[spike] + load(jumps, min(np.uint64(neuron - first), np.uint64(LANES)))
-        store(activity, block, a * math.exp(log_activity * (last_step - previous)))
+        store(activity, block, a * powers[0, last_step - previous])
         for i in range(size):
             if active[i // LANES]:
-                for j in range(first, min(first + LANES, size)):
-                    change[i, j] += sums[i, j - first]
-                    change[j, i] += sums[i, j - first]
+                for lane in range(min(LANES, size - first)):
+                    change[first + lane, i] = sums[i, lane]
                 store(sums, i, 0.0)
-    by_neuron = activity.reshape(activity.size)
-    for i in range(size):
-        if active[i // LANES]:
-            for j in range(size):
-                change[i, j] -= gain * (by_neuron[i] * by_neuron[j])
+    _add_transpose(change, activity.reshape(activity.size), gain)
+
+
+@inlined
+def _add_transpose(change: Floats, a: Floats, gain: float) -> None:
+    """From Aᵀ to P, in tiles that stay in the cache."""
+    size = len(change)
+    for first in range(0, size, LANES):
+        for i in range(first, size):
+            for j in range(np.uint64(first), np.uint64(min(first + LANES, i))):
+                change[i, j] = change[j, i] = change[i, j] + change[j, i] - gain * a[i] * a[j]
             change[i, i] = 0.0

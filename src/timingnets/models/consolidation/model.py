@@ -14,14 +14,15 @@ from timingnets.models.consolidation.parameters import (
 
 def _trials_and_ms(p: RewardTiming, tests: int, outlasts: bool) -> tuple[int, float]:
     """How many trials a run has, and how long they are simulated for on average."""
-    training, testing = p.cues * (p.trials + p.reversal_trials), 2 * p.cues * tests
+    training, testing = p.cues * p.all_trials, (2 + p.checkpoints) * p.cues * tests
     length = p.trial_ms if outlasts else sum(p.reward_times_ms) / p.cues
     return training + testing, (training * length + testing * p.trial_ms) / (training + testing)
 
 
 def _result_bytes(p: RewardTiming) -> float:
-    by_trial = 8 * p.cues * (3 * (p.trials + p.reversal_trials) + 2 * p.test_trials)
-    activity = 8 * p.cues * (p.cues + 2 * p.record_details) * p.trial_ms / SAMPLE_MS
+    by_trial = 8 * p.cues * (3 * p.all_trials + 2 * p.test_trials + p.checkpoints)
+    curves = 2 * p.cues + 6 * p.record_details + p.size * p.record_activations
+    activity = 4 * p.cues * curves * p.trial_ms / SAMPLE_MS
     return by_trial + activity + 8 * p.size**2 * p.record_details
 
 
@@ -41,18 +42,20 @@ def _rate_cost(p: RateParameters) -> Cost:
 def _spiking_cost(p: SpikingParameters) -> Cost:
     runs_away = p.reward and not p.reward_inhibition
     trials, ms = _trials_and_ms(p, p.test_trials, runs_away)
-    members = p.size if p.background_hz else p.population_size
-    spikes_each = (0.3 if runs_away else 0.035 * p.reward) * ms + 0.05 * p.cue_ms
+    members = p.size if p.joins_populations else p.population_size
+    spikes_each = (0.1 if runs_away else 0.02 * p.reward) * ms + 0.05 * p.cue_ms
     spikes = p.population_size * spikes_each
     inputs = (p.population_size * p.cue_hz * p.cue_ms + p.size * p.background_hz * p.trial_ms) / 1e3
-    per_trial = 1e-4 + 3e-8 * inputs + 5e-9 * members**2
-    per_trial += members * (2e-10 * p.steps(ms) + 4e-10 * spikes)
+    per_trial = 4e-5 + 5e-9 * inputs + 2e-9 * members**2
+    per_trial += members * (1e-10 * p.steps(ms) + 2e-10 * spikes)
     result = _result_bytes(p)
     if p.record_details:
         trials += p.cues * int(p.trial_ms / SAMPLE_MS)
         result += 8 * p.cues * p.size * spikes_each
-    working = 8 * p.size**2 + 32 * members**2 + 100 * inputs + 64 * spikes
+    working = 8 * p.size**2 + 32 * members**2 + 16 * inputs + 64 * (spikes + p.steps(p.trial_ms))
     seconds = trials * per_trial + _readout_seconds(p)
+    if p.record_activations:
+        seconds += p.cues * p.test_trials * members * (1e-5 + 1e-9 * spikes)
     if p.follower_size:
         seconds += 2 * p.cues * p.test_trials * p.steps(p.trial_ms) * 5e-9 * p.follower_size
         result += 24 * p.cues * p.trial_ms / SAMPLE_MS
@@ -88,9 +91,12 @@ def _reward_timing(
             "training_end_time": Variable("end time in training", "ms", in_training),
             "training_reward_time": Variable("reward time in training", "ms", in_training),
             "training_reward_signal": Variable("reward signal in training", dims=in_training),
+            "checkpoint_end_time": Variable("end time, learning off", "ms", ("cue", "checkpoint")),
+            "unit_activity": Variable("activity", activity_unit, ("cue", "unit", "step")),
             "activity": Variable("activity", activity_unit, ("stage", "cue", "population", "time")),
             "weight_change": Variable("decaying weight change", change_unit, in_test),
             "reward_signal": Variable("signal of a reward at this time", dims=in_test),
+            "applied_change": Variable("weight added by a reward now", weight_unit, in_test),
             "weights": Variable("weight", weight_unit, ("pre", "post")),
             **own,
         },
@@ -101,6 +107,9 @@ def _reward_timing(
             "time": Variable("time from cue onset", "ms"),
             "trial": Variable("trial of each cue"),
             "test_trial": Variable("test trial"),
+            "checkpoint": Variable("trial of each cue"),
+            "unit": Variable("neuron"),
+            "step": Variable(f"step of {SAMPLE_MS} ms from cue onset"),
             "pre": Variable("presynaptic neuron"),
             "post": Variable("postsynaptic neuron"),
             "neuron": Variable("neuron"),
@@ -125,6 +134,7 @@ SPIKING_NET = _reward_timing(
     SpikingParameters,
     _spiking_cost,
     ("Hz", "Hz²", "nS"),
+    own_share=Variable("share of later spikes from the cue's own neurons", dims=("stage", "cue")),
     spike_time=Variable("spike time", "ms", ("stage", "cue", "neuron", "spike")),
     follower_activity=Variable("firing rate", "Hz", ("stage", "cue", "follower", "time")),
 )

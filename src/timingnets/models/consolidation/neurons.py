@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from timingnets.models.consolidation.network import in_lanes, lane_zeros
+from timingnets.models.consolidation.inputs import InputSpikes
+from timingnets.models.consolidation.network import lane_zeros
 from timingnets.models.consolidation.parameters import SpikingParameters
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.numerics.compiled import inlined, kernel
@@ -23,17 +24,12 @@ _POTENTIAL, _RECURRENT, _INPUT, _FREE_AT, _GATE = range(5)
 # steps, so that a step writes only the potential.
 _EPOCH = 64
 _FOREVER = 2**62
+_BLOCKS_IN_WORD = 64 // LANES
 
 
 class Spikes(NamedTuple):
     steps: Integers  # in order
     neurons: Integers
-
-
-class Inputs(NamedTuple):
-    steps: Integers  # in order
-    neurons: Integers
-    releases: Floats  # the share of 1 - e that each spike adds to e
 
 
 class _Constants(NamedTuple):
@@ -49,9 +45,9 @@ class _Constants(NamedTuple):
 
 
 class Neurons:
-    """Neurons that start at rest, with weights (pre, post) and given input spikes."""
+    """Neurons that can fire together, and the weights (pre, post) among them."""
 
-    def __init__(self, p: SpikingParameters, weights: Floats, inputs: Inputs) -> None:
+    def __init__(self, p: SpikingParameters, size: int) -> None:
         per_ns = p.dt_ms / p.capacitance_pf
         self.constants = _Constants(
             per_ns,
@@ -66,11 +62,15 @@ class Neurons:
         )
         kept = 1 - p.dt_ms / np.array([[p.synapse_ms], [p.input_ms]])
         self.powers = kept ** np.arange(_EPOCH + 1)
-        self.weights, self.inputs = in_lanes(weights), inputs
-        self.state = lane_zeros(5, len(weights))
-        self.state[_POTENTIAL] = p.rest_mv
-        self.fired = np.empty((2, 128 * len(weights)), np.int64)
-        self.step = self.count = 0
+        self.lanes, self.state = lane_zeros(size, size), lane_zeros(5, size)
+        self.weights = self.lanes.reshape(size, -1)  # the same memory, with padded rows
+        self.fired = np.empty((2, 128 * size), np.int64)
+
+    def start(self, inputs: InputSpikes) -> None:
+        """Begin a trial, from rest."""
+        self.state[:] = 0
+        self.state[_POTENTIAL] = self.constants.rest
+        self.inputs, self.step, self.count = inputs, 0, 0
 
     def spikes(self, until_step: int) -> Spikes:
         """Every spike in the steps before `until_step`."""
@@ -79,7 +79,7 @@ class Neurons:
                 self.fired = np.hstack([self.fired, np.empty_like(self.fired)])
             self.step, self.count = _advance(
                 self.state,
-                self.weights,
+                self.lanes,
                 self.powers,
                 *self.inputs,
                 self.fired,
@@ -97,7 +97,7 @@ def _advance(
     state: Floats,
     weights: Floats,
     powers: Floats,
-    input_steps: Integers,
+    input_firsts: Integers,
     input_neurons: Integers,
     input_releases: Floats,
     fired: Integers,
@@ -111,22 +111,26 @@ def _advance(
     size, blocks = len(weights), state.shape[1]
     by_neuron = state.reshape(len(state), blocks * LANES)
     opened = np.empty(size)
-    arrived = np.searchsorted(input_steps, start)
+    input_steps = input_firsts.shape[1] - 1
     for step in range(start, stop):
         if count + size > fired.shape[1]:
             return step, count
         age, first = step % _EPOCH, count
         recurrent_scale, input_scale = powers[0, age], powers[1, age]
-        for block in range(blocks):
-            v = load(state, (_POTENTIAL, block))
-            g = recurrent_scale * load(state, (_RECURRENT, block))
-            g += input_scale * load(state, (_INPUT, block))
-            moved = v + c.leak * (c.rest - v) + g * (c.excitatory - v)
-            v = where(load(state, (_FREE_AT, block)) > step, v, moved)
-            store(state, (_POTENTIAL, block), where(v > c.threshold, c.reset, v))
-            crossed = lane_bits(v > c.threshold)
+        # Spikes are looked for in several blocks at once, since each look is a poor guess for
+        # the processor's branch predictor.
+        for word in range(0, blocks, _BLOCKS_IN_WORD):
+            crossed = 0
+            for block in range(word, min(word + _BLOCKS_IN_WORD, blocks)):
+                v = load(state, (_POTENTIAL, block))
+                g = recurrent_scale * load(state, (_RECURRENT, block))
+                g += input_scale * load(state, (_INPUT, block))
+                moved = v + c.leak * (c.rest - v) + g * (c.excitatory - v)
+                v = where(load(state, (_FREE_AT, block)) > step, v, moved)
+                store(state, (_POTENTIAL, block), where(v > c.threshold, c.reset, v))
+                crossed |= lane_bits(v > c.threshold) << LANES * (block - word)
             while crossed:
-                fired[0, count], fired[1, count] = step, block * LANES + first_lane(crossed)
+                fired[0, count], fired[1, count] = step, word * LANES + first_lane(crossed)
                 count += 1
                 crossed &= crossed - 1
         recurrent_scale, input_scale = powers[0, age + 1], powers[1, age + 1]
@@ -144,14 +148,16 @@ def _advance(
             for block in range(blocks):
                 g = load(state, (_RECURRENT, block)) + by_i * load(weights, (i, block))
                 store(state, (_RECURRENT, block), g + by_j * load(weights, (j, block)))
-        while arrived < len(input_steps) and input_steps[arrived] == step:
-            neuron = input_neurons[arrived]
-            closed = c.input_weight / input_scale - by_neuron[_INPUT, neuron]
-            by_neuron[_INPUT, neuron] += input_releases[arrived] * closed
-            arrived += 1
+        if step < input_steps:
+            fully_open = c.input_weight / input_scale
+            for source, release in enumerate(input_releases):
+                for spike in range(input_firsts[source, step], input_firsts[source, step + 1]):
+                    reached = np.uint64(input_neurons[np.uint64(spike)])  # no test of the sign
+                    g_input = by_neuron[_INPUT, reached]
+                    by_neuron[_INPUT, reached] = g_input + release * (fully_open - g_input)
         if age + 1 == _EPOCH:
             can_fire = _end_epoch(state, recurrent_scale, input_scale, c)
-            if not can_fire and arrived == len(input_steps):
+            if not can_fire and step >= input_steps:
                 return _FOREVER, count
     return stop, count
 

@@ -1,6 +1,7 @@
 """The parameters of the task, the rule and the two nets. The abstract itself gives no number."""
 
-from typing import Annotated, Any, Self
+import math
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -11,12 +12,9 @@ SAMPLE_MS = 10  # of the stored time courses
 _MAX_STEPS = 20_000_000
 _STEPS_PER_TIME_CONSTANT = 5
 
-_FOLLOWER_TIMES = ("inhibition_ms", "driven_ms")
+_FOLLOWER_TIMES = ("follower_ms", "inhibition_ms", "driven_ms")
 _FOLLOWER_WEIGHTS = ("inhibition_ns", "to_inhibitory_ns", "to_driven_ns", "tonic_ns")
-_FLOOR = "The lowest that inhibition can take the reward signal"
-_SETTLING = "Time constant of the learning rate's fall"
-_PATIENCE = "Reward signals of one sign in a row that make the learning rate rise; 0 for never"
-_LIMIT = "The most of a weight change that one reward consolidates; 0 for no limit"
+_TRIALS = "Training trials of each cue"
 _READOUT = "The decoder reports when it finds activity below this"
 
 
@@ -44,12 +42,14 @@ class RewardTiming(Settings):
     trial_ms: Duration = parameter(
         3000, "ms", "Length of a trial; activity that outlasts it has run away", "ours"
     )
-    trials: Count = parameter(250, "trials", "Training trials of each cue", "ours", ge=1, le=10**6)
     reversal_trials: Count = parameter(
         0, "trials", "Further trials with the reward times in reverse order", "ours", ge=0, le=10**6
     )
     test_trials: Count = parameter(
         15, "trials", "Trials of each cue with learning off", "ours", ge=1, le=10**5
+    )
+    test_every: Count = parameter(
+        0, "trials", "Training between checkpoints with learning off; 0 for none", "ours", ge=0
     )
     reward: bool = parameter(True, "1", "Whether reward is given", "published")
     reward_inhibition: bool = parameter(
@@ -68,14 +68,13 @@ class RewardTiming(Settings):
     record_details: bool = parameter(
         False, "1", "Also store the weights, and one test trial's signals and spikes", "ours"
     )
+    record_activations: bool = parameter(
+        False, "1", "Also store each neuron's mean activity in the last test trials", "ours"
+    )
+    trials: Count
     population_size: Count
     dt_ms: Duration
     learning_rate: Real
-    settled_share: Real
-    settling_trials: Real
-    patience_trials: Count
-    reward_floor: Real
-    change_limit: Real
     cancelling_activity: Real
     end_criterion: Real
     readout_criterion: Real
@@ -86,7 +85,21 @@ class RewardTiming(Settings):
 
     @property
     def size(self) -> int:
-        return self.cues * self.population_size
+        return int(self.population(self.cues - 1).stop)
+
+    @property
+    def all_trials(self) -> int:
+        return self.trials + self.reversal_trials
+
+    @property
+    def checkpoints(self) -> int:
+        return self.all_trials // self.test_every if self.test_every else 0
+
+    def learning_rate_after(self, trials: int) -> float:
+        return self.learning_rate
+
+    def lowest_signal(self) -> float:
+        return -math.inf
 
     def steps(self, ms: float) -> int:
         return round(ms / self.dt_ms)
@@ -99,15 +112,12 @@ class RewardTiming(Settings):
         return {"trace_ms": self.trace_ms, "cue_ms": self.cue_ms}
 
     def unused(self) -> dict[str, str]:
-        schedule = ("settling_trials", "patience_trials")
-        inhibition = ("cancelling_activity", "reward_floor")
         if not self.reward:
-            rule = ("reward_inhibition", "learning_rate", "settled_share", "change_limit")
-            return dict.fromkeys((*schedule, *inhibition, *rule), "there is no reward")
-        unused = dict.fromkeys(schedule, "settled_share is 1") if self.settled_share == 1 else {}
+            rule = ("reward_inhibition", "learning_rate", "cancelling_activity")
+            return dict.fromkeys(rule, "there is no reward")
         if not self.reward_inhibition:
-            unused |= dict.fromkeys(inhibition, "activity does not inhibit reward")
-        return unused
+            return {"cancelling_activity": "activity does not inhibit reward"}
+        return {}
 
     @model_validator(mode="after")
     def _times_fit(self) -> Self:
@@ -127,20 +137,25 @@ class RewardTiming(Settings):
             raise KeyedError("dt_ms", cause)
         if self.reversal_trials and self.cues == 1:
             raise KeyedError("reversal_trials", "a reversal needs at least two reward_times_ms")
+        if self.test_every > self.all_trials:
+            raise KeyedError("test_every", f"is more than the {self.all_trials} training trials")
         return self
 
 
 class RateParameters(RewardTiming):
+    trials: Count = parameter(250, "trials", _TRIALS, "ours", ge=1, le=10**6)
     population_size: Count = parameter(16, "units", "Units for each cue", "ours", ge=1, le=10_000)
     dt_ms: Duration = parameter(1, "ms", "Time step", "ours")
     learning_rate: Real = parameter(1.8, "1", "Learning rate in the first trial", "ours", ge=0)
     settled_share: Real = parameter(
         0.08, "1", "Share of the learning rate that remains; 1 keeps it all", "ours", ge=0, le=1
     )
-    settling_trials: Real = parameter(35, "trials", _SETTLING, "ours", gt=0)
-    patience_trials: Count = parameter(0, "trials", _PATIENCE, "ours", ge=0)
-    reward_floor: Real = parameter(-1, "1", _FLOOR, "ours", le=0)
-    change_limit: Real = parameter(0, "1", _LIMIT, "ours", ge=0)
+    settling_trials: Real = parameter(
+        35, "trials", "Time constant of the learning rate's fall", "ours", gt=0
+    )
+    reward_floor: Real = parameter(
+        -1, "1", "The lowest that inhibition can take the reward signal", "ours", le=0
+    )
     cancelling_activity: Real = parameter(0.1, "1", "Activity that cancels reward", "ours", gt=0)
     end_criterion: Real = parameter(0.1, "1", "Activity has ended below this", "ours", gt=0)
     readout_criterion: Real = parameter(0.1, "1", _READOUT, "ours", gt=0)
@@ -158,52 +173,74 @@ class RateParameters(RewardTiming):
     def time_constants(self) -> dict[str, float]:
         return super().time_constants() | {"unit_ms": self.unit_ms}
 
+    def learning_rate_after(self, trials: int) -> float:
+        unsettled = math.exp(-trials / self.settling_trials)
+        return self.learning_rate * (self.settled_share + (1 - self.settled_share) * unsettled)
+
+    def lowest_signal(self) -> float:
+        return self.reward_floor
+
+    def unused(self) -> dict[str, str]:
+        unused = super().unused()
+        if self.settled_share == 1:
+            unused["settling_trials"] = "settled_share is 1"
+        if cause := unused.get("learning_rate"):
+            unused |= dict.fromkeys(("settled_share", "settling_trials"), cause)
+        if cause := unused.get("cancelling_activity"):
+            unused["reward_floor"] = cause
+        return unused
+
 
 class SpikingParameters(RewardTiming):
     """Cited values are those of Cone and Shouval (2021), eLife 10:e63751, ModelDB 266774.
 
-    Their table gives a refractory period of 3 ms, which we use, and their code 2 ms. The
-    capacitance is twice theirs, which keeps the firing rates cortical.
+    Their table gives a refractory period of 3 ms, which we use, and their code 2 ms. Our deeper
+    reset, and our slower synapse that saturates less, make the end of activity less sensitive to
+    the weights, so that one constant learning rate serves every reward time.
     """
 
+    trials: Count = parameter(1200, "trials", _TRIALS, "ours", ge=1, le=10**6)
     population_size: Count = parameter(
         100, "neurons", "Neurons for each cue", "ours", ge=2, le=10_000
     )
-    dt_ms: Duration = parameter(0.1, "ms", "Time step", "ours")
-    learning_rate: Real = parameter(
-        0.016, "nS/Hz²", "Learning rate in the first trial", "ours", ge=0
+    shared_neurons: Count = parameter(
+        0, "neurons", "Neurons that each cue shares with the next", "ours", ge=0
     )
-    settled_share: Real = parameter(
-        0.001, "1", "Share of the learning rate that remains; 1 keeps it all", "ours", ge=0, le=1
+    uncued_share: Real = parameter(
+        0, "1", "Share of a cue's rate that reaches all other neurons", "ours", ge=0, le=1
     )
-    settling_trials: Real = parameter(18, "trials", _SETTLING, "ours", gt=0)
-    patience_trials: Count = parameter(12, "trials", _PATIENCE, "ours", ge=0)
-    reward_floor: Real = parameter(-0.5, "1", _FLOOR, "ours", le=0)
-    change_limit: Real = parameter(40, "Hz²", _LIMIT, "ours", ge=0)
-    cancelling_activity: Real = parameter(12, "Hz", "Activity that cancels reward", "ours", gt=0)
+    trace: Literal["product", "presynaptic", "postsynaptic", "shuffled", "uniform"] = parameter(
+        "product",
+        "1",
+        "The weight change follows the product of two neurons' activities; the rest are controls",
+        "published",
+    )
+    dt_ms: Duration = parameter(0.5, "ms", "Time step", "ours")
+    learning_rate: Real = parameter(5e-4, "nS/Hz²", "Learning rate", "ours", ge=0)
+    cancelling_activity: Real = parameter(10, "Hz", "Activity that cancels reward", "ours", gt=0)
     end_criterion: Real = parameter(6, "Hz", "Activity has ended below this", "ours", gt=0)
-    readout_criterion: Real = parameter(19, "Hz", _READOUT, "ours", gt=0)
+    readout_criterion: Real = parameter(6, "Hz", _READOUT, "ours", gt=0)
     window_ms: Duration = parameter(20, "ms", "Window in which a rate is measured", "ours")
-    activity_ms: Duration = parameter(20, "ms", "Decay time of a neuron's activity trace", "ours")
+    activity_ms: Duration = parameter(30, "ms", "Decay time of a neuron's activity trace", "ours")
     capacitance_pf: Real = parameter(400, "pF", "Membrane capacitance", "ours", gt=0)
     leak_ns: Real = parameter(10, "nS", "Leak conductance", "cited", gt=0)
     rest_mv: Voltage = parameter(-60, "mV", "Resting potential", "cited")
     excitatory_mv: Voltage = parameter(-5, "mV", "Reversal potential of the synapses", "cited")
     threshold_mv: Voltage = parameter(-55, "mV", "Spike threshold", "cited")
-    reset_mv: Voltage = parameter(-61, "mV", "Potential after a spike", "cited")
+    reset_mv: Voltage = parameter(-70, "mV", "Potential after a spike", "ours")
     refractory_ms: Real = parameter(3, "ms", "Refractory period", "cited", ge=0, le=1e6)
     release: Real = parameter(
-        1 / 7, "1", "Share of a synapse's closed channels that a spike opens", "cited", gt=0, le=1
+        0.05, "1", "Share of a synapse's closed channels that a spike opens", "ours", gt=0, le=1
     )
-    synapse_ms: Duration = parameter(80, "ms", "Decay time of a recurrent synapse", "cited")
+    synapse_ms: Duration = parameter(150, "ms", "Decay time of a recurrent synapse", "ours")
     input_ms: Duration = parameter(10, "ms", "Decay time of an input synapse", "cited")
-    input_ns: Real = parameter(4, "nS", "Weight of an input synapse", "ours", ge=0)
+    input_ns: Real = parameter(28, "nS", "Weight of an input synapse", "ours", ge=0)
     cue_hz: Real = parameter(600, "Hz", "Poisson input to each cued neuron", "ours", ge=0, le=1e5)
     background_hz: Real = parameter(
         0, "Hz", "Background noise, as Poisson input to every neuron", "ours", ge=0, le=1e5
     )
     background_release: Real = parameter(
-        0.25, "1", "What `release` is for a background spike", "ours", gt=0, le=1
+        0.035, "1", "What `release` is for a background spike", "ours", gt=0, le=1
     )
     follower_size: Count = parameter(
         0, "neurons", "Cells in each group that follows the net; 0 for none", "ours", ge=0, le=10**4
@@ -217,34 +254,46 @@ class SpikingParameters(RewardTiming):
         le=1,
     )
     to_inhibitory_ns: Real = parameter(
-        6.5, "nS", "Weight onto an inhibitory follower from a whole population", "ours", ge=0
+        400, "nS", "Weight onto an inhibitory follower from a whole population", "ours", ge=0
     )
     to_driven_ns: Real = parameter(
-        12, "nS", "Weight onto a driven follower from a whole population", "ours", ge=0
+        600, "nS", "Weight onto a driven follower from a whole population", "ours", ge=0
+    )
+    follower_ms: Duration = parameter(
+        10, "ms", "Decay time of the net's synapses on its followers", "ours"
     )
     driven_ms: Duration = parameter(100, "ms", "Lag of a driven follower's excitation", "ours")
     tonic_ns: Real = parameter(1.5, "nS", "Steady excitation of a tonic follower", "ours", ge=0)
     inhibition_ns: Real = parameter(
-        500, "nS", "Weight onto a tonic or driven follower from all inhibitory ones", "ours", ge=0
+        4000, "nS", "Weight onto a tonic or driven follower from all inhibitory ones", "ours", ge=0
     )
     inhibition_ms: Duration = parameter(10, "ms", "Decay time of an inhibitory synapse", "cited")
     inhibitory_mv: Voltage = parameter(-70, "mV", "Reversal potential of inhibition", "cited")
 
+    def population(self, cue: int) -> slice:
+        first = cue * (self.population_size - self.shared_neurons)
+        return slice(first, first + self.population_size)
+
+    @property
+    def joins_populations(self) -> bool:
+        """Whether weights can grow between populations. If not, each is stepped alone."""
+        fire_together = self.background_hz or self.shared_neurons or self.uncued_share
+        return bool(fire_together) or self.trace != "product"
+
     def time_constants(self) -> dict[str, float]:
         own = ["window_ms", "activity_ms", "synapse_ms", "input_ms"]
-        strongest = ["input_ns"]
         if self.follower_size:
             own += _FOLLOWER_TIMES
-            strongest += _FOLLOWER_WEIGHTS
-        membranes = {
-            f"the membrane, capacitance_pf / (leak_ns + {name})": self.capacitance_pf
-            / (self.leak_ns + getattr(self, name))
-            for name in strongest
+        membrane = {
+            "the membrane, capacitance_pf / (leak_ns + input_ns)": self.capacitance_pf
+            / (self.leak_ns + self.input_ns)
         }
-        return super().time_constants() | {name: getattr(self, name) for name in own} | membranes
+        return super().time_constants() | {name: getattr(self, name) for name in own} | membrane
 
     def unused(self) -> dict[str, str]:
         unused = super().unused()
+        if self.cues == 1:
+            unused |= dict.fromkeys(("shared_neurons", "uncued_share"), "there is only one cue")
         if not self.background_hz:
             unused["background_release"] = "background_hz is 0"
         if not self.follower_size:
@@ -257,6 +306,9 @@ class SpikingParameters(RewardTiming):
         if not max(self.rest_mv, self.reset_mv) < self.threshold_mv < self.excitatory_mv:
             cause = "must be above rest_mv and reset_mv, and below excitatory_mv"
             raise KeyedError("threshold_mv", cause)
+        if self.shared_neurons > self.population_size:
+            cause = f"is more than a cue has (population_size is {self.population_size})"
+            raise KeyedError("shared_neurons", cause)
         if self.trace_ms < self.activity_ms:  # the closed form has a pole at half of activity_ms
             raise KeyedError("trace_ms", f"must be at least activity_ms ({self.activity_ms:g})")
         return self

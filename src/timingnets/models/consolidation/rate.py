@@ -60,12 +60,12 @@ class RateTrial:
         self, net: RateNet, cue: int, strength: float, random: np.random.Generator
     ) -> None:
         self.net, self.p, self.random, self.step = net, net.p, random, 0
-        self.members = slice(0, net.p.size)
+        self.members, self.weights = slice(0, net.p.size), net.weights
         drive = np.zeros(net.p.size)
         drive[net.p.population(cue)] = strength * net.drive[net.p.population(cue)]
         self.drive = in_lanes(drive)
-        self.weights = lane_zeros(len(self.drive), net.p.size * LANES)  # (block, pre, lane)
-        self.weights[:] = in_lanes(net.weights).swapaxes(0, 1)
+        self.lanes = lane_zeros(len(self.drive), net.p.size * LANES)  # (block, pre, lane)
+        self.lanes[:] = in_lanes(net.weights).swapaxes(0, 1)
 
     def states(self, last_step: int) -> Floats:
         """V, as (step, unit), from step 0 to `last_step`."""
@@ -75,8 +75,8 @@ class RateTrial:
             if p.noise:
                 self.random.standard_normal(out=states[self.step + 1 : last_step + 1])
             kick, cue_steps = p.noise * math.sqrt(2 * share), p.steps(p.cue_ms) - self.step
-            _advance(
-                states[self.step : last_step + 1], self.weights, self.drive, cue_steps, share, kick
+            advance(
+                states[self.step : last_step + 1], self.lanes, self.drive, cue_steps, share, kick
             )
             self.step = last_step
         return states[: last_step + 1].reshape(last_step + 1, -1)[:, : p.size]
@@ -87,6 +87,11 @@ class RateTrial:
         units = states if population is None else states[:, p.population(population)]
         total = np.einsum("su->s", units) / p.population_size
         return np.asarray(np.interp(times_ms / p.dt_ms, np.arange(len(total)), total))
+
+    def unit_activity(self, times_ms: Floats) -> Floats:
+        states = self.states(math.ceil(times_ms[-1] / self.p.dt_ms))
+        times = self.p.dt_ms * np.arange(len(states))
+        return np.array([np.interp(times_ms, times, unit) for unit in states.T])
 
     def plasticity(self, time_ms: float) -> tuple[float, Floats]:
         states = self.states(self.p.steps(time_ms))
@@ -101,7 +106,7 @@ class RateTrial:
 
 
 @kernel
-def _advance(
+def advance(
     states: Floats, weights: Floats, drive: Floats, cue_steps: int, share: float, kick: float
 ) -> None:
     """Fill `states` from its first row on. If `kick` is not 0, the others hold normal draws."""

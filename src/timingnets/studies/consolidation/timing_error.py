@@ -24,6 +24,12 @@ def typical_time(runs: xr.Dataset, variable: str) -> xr.DataArray:
     return by_reward_time(runs[variable].compute().median("test_trial", skipna=False), runs)
 
 
+def checkpoint_error(runs: xr.Dataset) -> xr.DataArray:
+    """How far the end time is from the reward time at each checkpoint, in percent."""
+    rewards = runs["training_reward_time"].compute().sel(trial=runs["checkpoint"])
+    return 100 * (runs["checkpoint_end_time"].compute() / rewards.drop_vars("trial") - 1)
+
+
 def by_reward_time(values: xr.DataArray, runs: xr.Dataset) -> xr.DataArray:
     """`values` of each cue of `runs`, along `reward_time`. Cues that share one are averaged."""
     pooled = ["cue", *({"reward_times_ms"} & set(runs.dims))]

@@ -1,4 +1,4 @@
-"""How timing error grows with the reward time: a decoder's error, and the net's own."""
+"""What a decoder reports, and how its error grows with the reward time."""
 
 import xarray as xr
 
@@ -15,15 +15,14 @@ _FEWEST_TRIALS = 10  # for quartiles
 _LEAST_SPAN = 4  # over a narrower range, other laws would look flat too
 
 
-def _error(runs: xr.Dataset, variable: str, shortest_ms: float = 0) -> xr.DataArray:
-    require(runs, variable)
+def _decoder_error(runs: xr.Dataset) -> xr.DataArray:
+    require(runs, "decoded_time")
     if runs.sizes["test_trial"] < _FEWEST_TRIALS:
         raise Unjudgeable(f"it takes at least {_FEWEST_TRIALS} test_trials")
-    error = timing_error(runs, variable).sel(reward_time=slice(shortest_ms, None))
+    error = timing_error(runs, "decoded_time")
     times = error["reward_time"]
     if times.size < 3 or times.max() < _LEAST_SPAN * times.min():
-        start = f" from {shortest_ms:g} ms on" if shortest_ms else ""
-        raise Unjudgeable(f"it takes three reward times{start} that span a factor of {_LEAST_SPAN}")
+        raise Unjudgeable(f"it takes three reward times that span a factor of {_LEAST_SPAN}")
     return error
 
 
@@ -47,18 +46,9 @@ def decoder_error_is_linear(runs: xr.Dataset) -> list[Check]:
         least = relative.min("reward_time", skipna=False)
         return relative.max("reward_time") / least.where(least > 0)
 
-    error = _error(runs, "decoded_time")
+    error = _decoder_error(runs)
     relative = error / typical_time(runs, "decoded_time")
     return [
         Check("exponent", bootstrap(error, growth_exponent), 0.8, 1.2),
         Check("largest relative error / smallest", bootstrap(relative, flatness), high=1.5),
     ]
-
-
-@claim
-def end_time_spread_has_exponent(
-    runs: xr.Dataset, *, low: float, high: float, shortest_ms: float = 0
-) -> list[Check]:
-    """The s.d. of the net's own end time grows as a power of the reward time, within limits."""
-    error = _error(runs, "test_end_time", shortest_ms)
-    return [Check("exponent", bootstrap(error, growth_exponent), low, high)]

@@ -5,9 +5,10 @@ import xarray as xr
 from timingnets.claims.base import Check, Unjudgeable, claim
 from timingnets.measures.runs import parameter_of
 from timingnets.studies.consolidation.claims.every_run import highest, lowest, require
+from timingnets.studies.consolidation.timing_error import checkpoint_error
 
 _BRIEF_MS = 150
-_LAST_TRIALS = 15
+_LAST_TRIALS = 100
 
 
 def _ends(runs: xr.Dataset, variable: str = "end_time") -> xr.DataArray:
@@ -54,30 +55,38 @@ def activity_ends_at_each_reward(runs: xr.Dataset, *, percent: float) -> list[Ch
 def activity_ends_at_any_reward(
     runs: xr.Dataset, *, percent: float, shortest_ms: float = 250, longest_ms: float = 2000
 ) -> list[Check]:
-    """The same for every reward in a range, which the runs must span."""
+    """The same for every reward in a range, which the runs must span.
+
+    If they have checkpoints, it must hold at each of those from a third of the training on.
+    """
     require(runs)
     rewards = runs["reward_time"]
     inside = (rewards >= shortest_ms) & (rewards <= longest_ms)
     if rewards.min() > shortest_ms or rewards.max() < longest_ms or not inside.any():
         raise Unjudgeable(f"the rewards do not span {shortest_ms:g} to {longest_ms:g} ms")
-    return [_accuracy(_only(runs, inside), percent)]
+    runs = _only(runs, inside)
+    checks = [_accuracy(runs, percent)]
+    if "checkpoint_end_time" in runs:
+        judged = 3 * runs["checkpoint"] >= parameter_of(runs, "trials")
+        worst = highest(abs(checkpoint_error(runs)).where(judged).max("checkpoint"), runs)
+        checks.append(Check("worst error at a checkpoint (%)", worst, high=percent))
+    return checks
 
 
 @claim
-def activity_follows_swapped_rewards(runs: xr.Dataset, *, percent: float) -> list[Check]:
-    """Activity ends at each reward time before the cues swap them, and again afterwards."""
+def overlapping_cues_are_told_apart(runs: xr.Dataset, *, percent: float) -> list[Check]:
+    """Cues that share neurons each end on time, and the activity is in their own cells.
+
+    The times alone are not enough: a net can meet them by setting all its cells going.
+    """
     _require_unlike_rewards(runs)
-    if not xr.DataArray(parameter_of(runs, "reversal_trials")).all():
-        raise Unjudgeable("the runs have no reversal_trials")
-    left = xr.DataArray(parameter_of(runs, "trials")) - runs["trial"]
-    last = (left >= 0) & (left < _LAST_TRIALS)
-    first = runs.assign(
-        end_time=runs["training_end_time"].compute().where(last).median("trial"),
-        reward_time=runs["training_reward_time"].isel(trial=0, drop=True),
-    )
+    require(runs, "own_share", "spiking_net")
+    if not xr.DataArray(parameter_of(runs, "shared_neurons")).all():
+        raise Unjudgeable("the cues have no shared_neurons")
+    own = lowest(runs["own_share"].sel(stage="after"), runs)
     return [
-        _accuracy(first, percent, "worst error before the swap (%)"),
-        _accuracy(runs, percent, "worst error after it (%)"),
+        _accuracy(runs, percent),
+        Check("lowest share of spikes from a cue's own cells", own, low=0.9),
     ]
 
 
@@ -96,29 +105,23 @@ def learning_needs_reward(intact: xr.Dataset, ablated: xr.Dataset) -> list[Check
 
 
 @claim
-def learning_needs_inhibited_reward(intact: xr.Dataset, ablated: xr.Dataset) -> list[Check]:
-    """Activity never ends in the ablated net, and always does in the intact one."""
-    require(intact)
-    require(ablated)
-    name = "lowest share of test trials that never end, without inhibition"
-    return [
-        Check(name, lowest(ablated["runaway"], ablated), low=1),
-        Check("highest with it", highest(intact["runaway"], intact), high=0),
-    ]
-
-
-@claim
 def learning_needs_long_trace(
     intact: xr.Dataset, ablated: xr.Dataset, *, percent: float
 ) -> list[Check]:
-    """The ablated net learns its earliest reward but not its latest; the intact one learns all."""
+    """The ablated net learns its earliest reward but not its latest; the intact one learns all.
+
+    A short trace makes the weights swing more from trial to trial, so the ablated net's earliest
+    reward is judged on the median of its last training trials.
+    """
     _require_unlike_rewards(intact)
     _require_unlike_rewards(ablated)
     rewards = ablated["reward_time"]
     early, late = (_only(ablated, rewards == end) for end in (rewards.min(), rewards.max()))
     reached = highest(_ends(late) / late["reward_time"], late)
+    last = ablated["training_end_time"].isel(trial=slice(-_LAST_TRIALS, None))
+    early = early.assign(end_time=last.compute().median("trial"))
     return [
         Check("highest end / late reward, with the short trace", reached, high=0.5),
         _accuracy(early, percent, "worst error for the early reward (%)"),
-        _accuracy(intact, percent, "worst error for both, with the long trace (%)"),
+        _accuracy(intact, percent, "worst error for all, with the long trace (%)"),
     ]

@@ -1,4 +1,4 @@
-"""When activity ends after training: against the reward time, and across a sweep."""
+"""When activity ends after training: against the reward time, and across sweeps."""
 
 from typing import Any
 
@@ -18,6 +18,7 @@ from timingnets.measures.runs import grid_axes, parameter_of
 from timingnets.studies.consolidation.figures.layout import (
     END_TIME,
     all_rewards,
+    by_reward,
     log_x,
     panel_each,
     parts_of,
@@ -28,10 +29,10 @@ from timingnets.studies.consolidation.figures.layout import (
 _AS_TRIANGLES = "shown as triangles at the trial's end"
 
 
-def _draw_ends(ax: Axes, x: Any, runs: xr.Dataset, **style: Any) -> None:
+def draw_ends(ax: Axes, x: Any, runs: xr.Dataset, unit: Any = 1, **style: Any) -> None:
     """A dot for each run's end time, and a triangle at the trial's end if it ran away."""
-    limit = xr.DataArray(parameter_of(runs, "trial_ms"))
-    ends, limit, x = (a.values.ravel() for a in xr.broadcast(runs["end_time"], limit, x))
+    limit = xr.DataArray(parameter_of(runs, "trial_ms")) / unit
+    ends, limit, x = (a.values.ravel() for a in xr.broadcast(runs["end_time"] / unit, limit, x))
     style = {"linestyle": "", "alpha": 0.6, "markeredgewidth": 0, "markersize": 4.5, **style}
     ax.plot(x, np.where(np.isinf(ends), np.nan, ends), marker="o", **style)
     del style["label"]
@@ -50,9 +51,9 @@ def accuracy(request: Request) -> Drawing:
         runs = part.runs[["reward_time", "end_time", "untrained_end_time"]].compute()
         reward = runs["reward_time"]
         error = 100 * (runs["end_time"] / reward - 1)
-        _draw_ends(ax, reward, runs, color=part.colour, label=f"{part.net}, trained")
+        draw_ends(ax, reward, runs, color=part.colour, label=f"{part.net}, trained")
         untrained = runs.assign(end_time=runs["untrained_end_time"])
-        _draw_ends(ax, reward, untrained, color=GREY, label="Untrained")
+        draw_ends(ax, reward, untrained, color=GREY, label="Untrained")
         ax.axline((0, 0), slope=1, **GUIDE)
         ax.set_xlim(left=0)
         inset = ax.inset_axes((0.14, 0.66, 0.29, 0.24))
@@ -67,6 +68,33 @@ def accuracy(request: Request) -> Drawing:
     label_outer(axes, label(parts[0].runs["reward_time"]), END_TIME)
     request.place.legend()
     note = f"A dot is one cue in one of {runs_of(request)} for each set of reward times."
+    return Drawing(pd.concat(tables), note + runaway_note(request, _AS_TRIANGLES))
+
+
+@figure_kind("consolidation.trace")
+def trace(request: Request) -> Drawing:
+    """The end time against the decay time of a weight change, both over the reward time."""
+    for name, runs in request.stores.items():
+        if "trace_ms" not in grid_axes(runs):
+            raise InputError(f"{name} needs a grid over trace_ms")
+    parts = parts_of(request, lambda runs: ["trace_ms"])
+    axes = panel_each(request.place, parts, sharey=True)
+    tables = []
+    for ax, part in zip(axes, parts, strict=True):
+        for cue, colour, name in by_reward(part):
+            cue = cue[["reward_time", "end_time"]].compute().sortby("trace_ms")
+            reward = float(cue["reward_time"].max())
+            x, median = cue["trace_ms"] / reward, cue["end_time"].median("replicate") / reward
+            draw_ends(ax, x, cue, reward, color=colour, label=name)
+            ax.plot(x, median.where(median < np.inf), color=colour, linewidth=0.8)
+            tables.append(part.table(cue))
+        ax.axhline(1, **GUIDE)
+        ax.set_xscale("log", base=2)
+        ax.xaxis.set_major_formatter(lambda x, _: f"1/{1 / x:g}" if 0 < x < 1 else f"{x:g}")
+    axes[0].set_ylim(bottom=0)
+    label_outer(axes, "Decay time / reward time", "End time / reward time")
+    request.place.legend()
+    note = f"A dot is one of {runs_of(request)}, and a line their median."
     return Drawing(pd.concat(tables), note + runaway_note(request, _AS_TRIANGLES))
 
 
@@ -92,7 +120,7 @@ def sweep(request: RequestFor[WithLog]) -> Drawing:
         order = np.argsort(x.values)
         for cue, colour, name in part.cues():
             median = cue["end_time"].compute().median("replicate")
-            _draw_ends(ax, x, cue, color=colour, label=name)
+            draw_ends(ax, x, cue, color=colour, label=name)
             ax.plot(x[order], median.where(median < np.inf)[order], color=colour, linewidth=0.8)
             reward = cue["reward_time"].isel(replicate=0)
             ax.plot(x[order], reward[order], **GUIDE | {"color": colour})

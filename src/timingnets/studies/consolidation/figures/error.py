@@ -15,7 +15,7 @@ from timingnets.figures.words import label
 from timingnets.measures.runs import parameter_of
 from timingnets.measures.uncertainty import bootstrap
 from timingnets.studies.consolidation.figures.layout import (
-    Part,
+    PanelRuns,
     all_rewards,
     log_x,
     panel_each,
@@ -64,7 +64,7 @@ def spread(request: Request) -> Drawing:
     return Drawing(pd.concat(tables), note)
 
 
-def _with_noise(part: Part) -> str:
+def _with_noise(part: PanelRuns) -> str:
     name = "noise" if part.runs.attrs["model"] == "rate_net" else "background_hz"
     noisy = name not in part.runs.coords and parameter_of(part.runs, name)
     return part.title + ",\nwith background" * bool(noisy)

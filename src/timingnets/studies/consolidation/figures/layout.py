@@ -22,17 +22,19 @@ END_TIME = "End time (ms)"
 _MOST_TICKS = 5
 _TO_RECORD = {
     "follower_activity": "spiking_net with a `follower_size`",
+    "own_share": "to be run on spiking_net, by this release or a later one",
+    "checkpoint_end_time": "a `test_every`",
     "decoded_time": "to be run again, since a store of format 1 has no decoder",
 }
 
 
 @dataclass(frozen=True)
-class Part:
+class PanelRuns:
     """One experiment's runs at one point of the axes that split panels."""
 
     experiment: str
     runs: xr.Dataset
-    title: str
+    axes: Sequence[str]  # those that split panels
 
     def table(self, data: xr.Dataset | xr.DataArray, **columns: Any) -> pd.DataFrame:
         return tidy(data, experiment=self.experiment, **columns)
@@ -42,16 +44,27 @@ class Part:
         return THINGS[self.runs.attrs["model"]].name
 
     @property
+    def title(self) -> str:
+        return "\n".join([self.net, *settings_at(self.runs, self.axes)])
+
+    @property
     def colour(self) -> str:
         """The net's own."""
         return THINGS[self.runs.attrs["model"]].colour
 
-    def cues(self, ordered: bool = False) -> Iterator[tuple[xr.Dataset, Any, str]]:
+    def cues(self) -> Iterator[tuple[xr.Dataset, Any, str]]:
         """Each cue's runs, colour and name. A grid point may lack cues that others have."""
-        for index, colour in enumerate(colours(self.runs.sizes["cue"], ordered)):
+        for index, colour in enumerate(colours(self.runs.sizes["cue"], ordered=False)):
             cue = self.runs.isel(cue=index)
             if cue["reward_time"].notnull().any():
                 yield cue, colour, f"Cue {index + 1}"
+
+
+def by_reward(part: PanelRuns) -> list[tuple[xr.Dataset, Any, str]]:
+    """`part.cues()`, named by their reward times, and in the order of those."""
+    timed = [(float(cue["reward_time"].max()), cue, colour) for cue, colour, _ in part.cues()]
+    timed.sort(key=lambda one: one[0])
+    return [(cue, colour, f"Reward at {time:g} ms") for time, cue, colour in timed]
 
 
 def all_rewards(runs: xr.Dataset) -> list[str]:
@@ -63,7 +76,7 @@ def parts_of(
     request: Request,
     kept: Callable[[xr.Dataset], Sequence[str]] = lambda runs: (),
     needs: str = "end_time",
-) -> list[Part]:
+) -> list[PanelRuns]:
     """A part for each experiment and each point of its grid, but for the `kept` axes."""
     parts = []
     for name, runs in request.stores.items():
@@ -73,22 +86,20 @@ def parts_of(
             remedy = _TO_RECORD.get(needs, "`record_details: true`")
             raise InputError(f"{name} has no {needs}; it needs {remedy}")
         axes = [axis for axis in grid_axes(runs) if axis not in kept(runs)]
-        for point in points_of(runs, axes):
-            net = THINGS[runs.attrs["model"]].name
-            parts.append(Part(name, point, "\n".join([net, *settings_at(point, axes)])))
+        parts += [PanelRuns(name, point, axes) for point in points_of(runs, axes)]
     if not parts:
         raise InputError(f"`{request.settings.kind}` needs at least one experiment")
     return parts
 
 
-def panel_each(place: Place, parts: Sequence[Part], **options: Any) -> list[Axes]:
-    """A titled panel for each part, with a row for each experiment that has several."""
+def panel_each(place: Place, parts: Sequence[PanelRuns], **options: Any) -> list[Axes]:
+    """A panel for each part, titled unless it is alone. An experiment with several has a row."""
     in_first = sum(part.experiment == parts[0].experiment for part in parts)
     axes = panels(
         place, len(parts), min(in_first, MOST_COLUMNS) if in_first > 1 else None, **options
     )
     for ax, part in zip(axes, parts, strict=True):
-        ax.set_title(part.title)
+        ax.set_title(part.title * (len(parts) > 1))
     return axes
 
 

@@ -1,4 +1,4 @@
-"""When activity ends in each training trial."""
+"""When activity ends in the course of training."""
 
 from typing import Any
 
@@ -16,11 +16,13 @@ from timingnets.figures.words import label
 from timingnets.measures.runs import grid_axes, parameter_of
 from timingnets.studies.consolidation.figures.layout import (
     END_TIME,
+    by_reward,
     panel_each,
     parts_of,
     runaway_note,
     runs_of,
 )
+from timingnets.studies.consolidation.timing_error import checkpoint_error
 
 _SWITCHES = ["reward", "reward_inhibition"]
 # Without reward there is nothing to inhibit, so the fourth combination repeats the second.
@@ -29,6 +31,7 @@ _CONDITIONS = (
     ((False, True), "No reward", GREEN),
     ((True, False), "Reward not inhibited", PURPLE),
 )
+_ERROR_PERCENT, _SHOWN_PERCENT = 10, 20
 _BANDS = "Dots are medians of {}, and bands reach the quartiles. Dashes mark reward."
 
 
@@ -63,6 +66,30 @@ def learning(request: Request) -> Drawing:
     label_outer(axes, label(parts[0].runs["trial"]), END_TIME)
     request.place.legend()
     note = _BANDS.format(runs_of(request)) + runaway_note(request, "included")
+    return Drawing(pd.concat(tables), note)
+
+
+@figure_kind("consolidation.checkpoints")
+def checkpoints(request: Request) -> Drawing:
+    """Each run's error with learning off, at the checkpoints of its training."""
+    parts = parts_of(request, needs="checkpoint_end_time")
+    axes = panel_each(request.place, parts, sharey=True)
+    tables = []
+    for ax, part in zip(axes, parts, strict=True):
+        for cue, colour, name in by_reward(part):
+            error = checkpoint_error(cue).dropna("checkpoint", how="all").rename("error_percent")
+            ax.plot(error["checkpoint"], error.T, ".-", color=colour, lw=0.4, markersize=2.5)
+            ax.plot([], [], color=colour, label=name)
+            tables.append(part.table(error))
+        for limit in -_ERROR_PERCENT, _ERROR_PERCENT:
+            ax.axhline(limit, **GUIDE)
+        ax.set(xlim=(0, None), ylim=(-_SHOWN_PERCENT, _SHOWN_PERCENT))
+    label_outer(axes, label(parts[0].runs["checkpoint"]), "Error of the end time (%)")
+    request.place.legend()
+    note = (
+        f"A line is one of {runs_of(request)}, tested with learning off. Dashes mark an error of "
+        f"{_ERROR_PERCENT}%, and errors beyond {_SHOWN_PERCENT}% are off the scale."
+    )
     return Drawing(pd.concat(tables), note)
 
 

@@ -15,6 +15,7 @@ from timingnets.figures.words import diverged_note, label
 from timingnets.measures.runs import parameter_of
 from timingnets.studies.consolidation import responses
 from timingnets.studies.consolidation.figures.layout import (
+    by_reward,
     panel_each,
     parts_of,
     runs_of,
@@ -23,6 +24,7 @@ from timingnets.studies.consolidation.figures.layout import (
 _MARKS = "The cue is shaded, and a dashed line marks reward."
 _BANDS = "; bands are ±1 s.d. across runs"
 _GROUPS = {"net": "The net", "tonic": "Tonic cells", "driven": "Driven cells"}
+_SIGNALS = ("weight_change", "reward_signal", "applied_change")  # older stores lack the last
 _SHOWN_NEURONS = 25  # of each population
 
 
@@ -37,7 +39,8 @@ def _mark_trial(ax: Axes, runs: xr.Dataset, rewards: xr.DataArray) -> None:
 @figure_kind("consolidation.activity")
 def activity(request: Request) -> Drawing:
     """Each cue's own population before and after training, and the others after it."""
-    shown = [(part, *cue) for part in parts_of(request) for cue in part.cues()]
+    parts = parts_of(request)
+    shown = [(part, *cue) for part in parts for cue in part.cues()]
     axes = panels(request.place, len(shown), shown[0][0].runs.sizes["cue"])
     tables = []
     for ax, (part, cue, colour, name) in zip(axes, shown, strict=True):
@@ -60,7 +63,7 @@ def activity(request: Request) -> Drawing:
             draw_band(ax, cue["time"], curve, label=text, **style)
             tables.append(part.table(curve, line=text.replace("\n", " ")))
         _mark_trial(ax, part.runs, cue["reward_time"])
-        ax.set(title=f"{part.title}, {name.lower()}")
+        ax.set(title=f"{part.title}, {name.lower()}" if len(parts) > 1 else name)
         ax.set(xlabel=label(cue["time"]), ylabel=label(cue["activity"]))
     request.place.legend()
     note = f"Mean of the test trials of {runs_of(request)}{_BANDS}. {_MARKS}"
@@ -79,7 +82,8 @@ def rasters(request: Request) -> Drawing:
     for ax, (part, stage, cue, name) in zip(axes, shown, strict=True):
         size, count = int(parameter_of(cue, "population_size")), len(list(part.cues()))
         each = min(size, _SHOWN_NEURONS)
-        neurons = (size * np.arange(count)[:, None] + np.arange(each)).ravel()
+        apart = (int(cue["weights"].isel(replicate=0, post=0).count()) - size) // max(count - 1, 1)
+        neurons = (apart * np.arange(count)[:, None] + np.arange(each)).ravel()
         times = cue["spike_time"].sel(stage=stage).isel(replicate=0).compute().sel(neuron=neurons)
         hues = colours(part.runs.sizes["cue"], ordered=False)
         for population in range(count):
@@ -99,10 +103,11 @@ def rasters(request: Request) -> Drawing:
 
 @figure_kind("consolidation.signals")
 def signals(request: Request) -> Drawing:
-    """The weight change that waits for reward, and the signal that a reward would give."""
+    """The change that waits for reward, a reward's signal, and what the two add to a weight."""
     parts = parts_of(request, needs="weight_change")
-    shown = [(part, variable) for part in parts for variable in ("weight_change", "reward_signal")]
-    axes = panels(request.place, len(shown), 2)
+    variables = [name for name in _SIGNALS if all(name in part.runs for part in parts)]
+    shown = [(part, variable) for part in parts for variable in variables]
+    axes = panels(request.place, len(shown), len(variables))
     tables = []
     for ax, (part, variable) in zip(axes, shown, strict=True):
         for cue, colour, name in part.cues():
@@ -117,7 +122,7 @@ def signals(request: Request) -> Drawing:
             tables.append(part.table(curves, quantity=variable))
         _mark_trial(ax, part.runs, part.runs["reward_time"])
         ax.set(title=part.title, xlabel=label(part.runs["time"]), ylabel=label(part.runs[variable]))
-        if variable == "reward_signal":
+        if variable != "weight_change":
             ax.axhline(0, color=GREY, linewidth=0.5, zorder=1)
         else:  # it decays long after the reward
             ax.set_xlim(0, float(parameter_of(part.runs, "trial_ms")))
@@ -125,7 +130,7 @@ def signals(request: Request) -> Drawing:
     several = any(part.runs.sizes["replicate"] > 1 for part in parts)
     note = (
         f"One test trial for each cue in {runs_of(request)}{_BANDS * several}. "
-        f"{_MARKS} The weight change is the mean within the cued population."
+        f"{_MARKS} Changes in weight are means within the cued population."
     )
     return Drawing(pd.concat(tables), note + diverged_note(*request.stores.values()))
 
@@ -138,10 +143,9 @@ def three_responses(request: Request) -> Drawing:
     axes = panels(request.place, len(shown), len(_GROUPS), sharex=True)
     tables = []
     for ax, (part, group) in zip(axes, shown, strict=True):
-        for cue, colour, _ in part.cues(ordered=True):
-            reward = float(cue["reward_time"][0])
+        for cue, colour, name in by_reward(part):
             curve = mean_and_spread(cue[["diverged"]].merge(responses.rates(cue)), group)
-            style = {"color": colour, "linewidth": 0.8, "label": f"Reward at {reward:g} ms"}
+            style = {"color": colour, "linewidth": 0.8, "label": name}
             draw_band(ax, cue["time"], curve, **style)
             tables.append(part.table(curve, cells=group))
         _mark_trial(ax, part.runs, part.runs["reward_time"])
