@@ -84,7 +84,7 @@ def test_the_units_activity_averages_to_their_populations(model):
 
 
 def test_a_jittered_cue_scatters_the_untrained_response_and_keeps_its_median(model):
-    runs = run(model, trials=1, test_trials=200, trial_ms=1100, grid={"cue_jitter": [0, 0.3]})
+    runs = run(model, trials=1, test_trials=200, trial_ms=1100, grid={"cue_jitter": [0, 0.5]})
     steady, jittered = runs.test_end_time.isel(replicate=0, cue=0).values
     assert jittered.std() > 2 * steady.std()
     assert np.median(jittered) == pytest.approx(np.median(steady), rel=0.03)

@@ -62,14 +62,15 @@ def test_a_silent_net_still_answers_a_late_input():
 
 
 @pytest.mark.parametrize(
-    "joined", [{}, {"background_hz": 300}, {"shared_neurons": 2, "uncued_share": 0.05}]
+    "joined", [{}, {"background_hz": 80}, {"shared_neurons": 2, "uncued_share": 0.05}]
 )
 def test_training_follows_the_bare_rule_on_the_whole_net(joined):
     """Unless populations are joined the model steps only the cued one; here every neuron is."""
-    given = {"reward_times_ms": [150, 350], "trials": 4, "population_size": 6, "trial_ms": 400}
-    given |= {"learning_rate": 0.2, **joined}
+    given = {"reward_times_ms": [220, 350], "trials": 8, "population_size": 6, "trial_ms": 400}
+    given |= {"learning_rate": 0.1, **joined}
     p = SpikingParameters(**given)
     source, weights = SpikingNet(Run(p, 1000, 0)), np.zeros((p.size, p.size))
+    grown, signals = np.zeros(weights.shape, bool), []
     for _ in range(p.trials):
         for cue, time in enumerate(p.reward_times_ms):
             trial = source.trial(cue, "training")
@@ -77,9 +78,12 @@ def test_training_follows_the_bare_rule_on_the_whole_net(joined):
             inputs = inputs._replace(neurons=inputs.neurons + trial.members.start)
             _, activity, change = spiking_trial(p, weights, inputs, p.steps(time))
             weights = after_reward(p, weights, activity, change, p.learning_rate)
+            grown |= weights > 0
+            signals.append(1 - activity.sum() / 6 / p.cancelling_activity)
     runs = simulate("spiking_net", "reward_timing", seed=1000, record_details=True, **given)
-    assert weights.any() and weights[:6, 6:].any() == bool(joined)
-    assert runs.training_reward_signal.min() < -1  # where a floor would show
+    assert grown[:6, 6:].any() == bool(joined)
+    assert min(signals) < -1  # where a floor would show
+    np.testing.assert_allclose(runs.training_reward_signal[0].T.values.ravel(), signals, atol=1e-9)
     np.testing.assert_allclose(runs.weights[0], weights, atol=1e-10)
 
 

@@ -6,9 +6,9 @@
     tonic         gE = `tonic_ns`               gI = `inhibition_ns` h̄
     driven        gE = `to_driven_ns` u          gI = `inhibition_ns` h̄
 
-s̄ is the sum of the gates of the net's synapses on these cells, which decay in `follower_ms`, divided
-by the size of a population. u follows it with the time constant `driven_ms`. h̄ is the mean gate of
-the inhibitory cells, which decays in `inhibition_ms`.
+s̄ is the sum of the gates of the net's synapses on these cells, which decay in `follower_ms`,
+divided by the size of a population. u follows it with the time constant `driven_ms`. h̄ is the mean
+gate of the inhibitory cells, which decays in `inhibition_ms`.
 The cells are the net's own kind of neuron, but each one's gE is scaled by a factor of its own.
 They take backward Euler steps, since the inhibition is too strong for forward ones.
 

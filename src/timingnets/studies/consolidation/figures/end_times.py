@@ -126,7 +126,8 @@ def sweep(request: RequestFor[WithLog]) -> Drawing:
             ax.plot(x[order], reward[order], **GUIDE | {"color": colour})
             tables.append(part.table(cue[["reward_time", "end_time", "runaway"]]))
         ax.set_xlabel(label(axis))
-    axes[0].set_ylim(bottom=None if "y" in request.settings.log else 0)
+    if "y" not in request.settings.log:
+        axes[0].set_ylim(0, 1.05 * axes[0].get_ylim()[1])
     request.place.legend()
     note = f"A dot is one of {runs_of(request)}, and a line their median. Dashes mark reward."
     return Drawing(pd.concat(tables), note + runaway_note(request, _AS_TRIANGLES))

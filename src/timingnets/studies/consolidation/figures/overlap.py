@@ -56,7 +56,7 @@ def overlap(request: Request) -> Drawing:
         shares.plot([place - 0.5, place + 0.5], [chance] * 2, ":", color=GREY, label="Chance")
     for ax in ends, shares:
         ax.set_xticks(range(len(parts)), map(_condition, parts))
-        ax.set(xlabel="What the weight change depends on", xlim=(-0.5, len(parts) - 0.5))
+        ax.set(xlabel="Kind of weight change", xlim=(-0.5, len(parts) - 0.5))
     ends.set(ylabel=END_TIME, ylim=(0, None))
     shares.set(ylabel="Share of spikes from own cells", ylim=(0, 1.05))
     request.place.legend()
