@@ -155,7 +155,9 @@ def _details(
 
 def _stacked(parts: list[Floats]) -> Floats:
     """Stacked along a new first axis, with NaN after the end of a shorter part."""
-    stacked = np.full((len(parts), *max(part.shape for part in parts)), np.nan)
+    shape = max(part.shape for part in parts)
+    stacked = np.full((len(parts), *shape), np.nan)
     for index, part in enumerate(parts):
-        stacked[index, *map(slice, part.shape)] = part
+        place: tuple[int | slice, ...] = (index, *(slice(length) for length in part.shape))
+        stacked[place] = part
     return stacked
