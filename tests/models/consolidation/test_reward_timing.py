@@ -80,7 +80,7 @@ def test_the_units_activity_averages_to_their_populations(model):
     assert runs.unit_activity.dims == ("cue", "unit", "step")
     means = runs.unit_activity.coarsen(unit=10).mean()
     np.testing.assert_allclose(means, runs.activity.sel(stage="after"), rtol=1e-4, atol=1e-6)
-    assert runs.unit_activity.sel(cue=1, unit=slice(1, 10)).std("unit").max() > 0
+    assert runs.unit_activity.sel(cue=1, unit=slice(0, 9)).std("unit").max() > 0
 
 
 def test_a_jittered_cue_scatters_the_untrained_response_and_keeps_its_median(model):

@@ -51,7 +51,7 @@ def train_and_test(p: RewardTiming, net: Net) -> Result:
     if p.test_every:
         values["checkpoint_end_time"] = checkpoints.clip(max=p.trial_ms)
     counted = {"cue": p.cues, "population": p.cues, "trial": schedule.shape[1]}
-    counted |= {"test_trial": p.test_trials, "unit": p.size}
+    counted["test_trial"] = p.test_trials
     coords = {dim: np.arange(1, count + 1) for dim, count in counted.items()}
     coords |= {dim: np.array(labels) for dim, labels in net.labels.items()}
     coords["checkpoint"] = p.test_every * np.arange(1, checkpoints.shape[1] + 1)
