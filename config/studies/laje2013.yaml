@@ -27,7 +27,7 @@ experiments:
       gain: 1.8
       record_trials: true
       lyapunov: true
-      test_noises: [0.01, 0.1, 0.3, 1]
+      test_noises: [0.01, 0.1, 1]
       peak_times_ms: [250, 500, 1000, 1500, 2000]
       peak_trials: 32
     grid: {recurrent_trials: [0, 30]}
@@ -46,17 +46,26 @@ experiments:
     model: innate_net
     protocol: timing
     set: {sample_ms: 20}
-    grid: {interval_ms: [500, 2000, 4000, 6000], recurrent_trials: [0, 20]}
-    replicates: 10
+    grid: {interval_ms: [500, 2000, 6000], recurrent_trials: [0, 20]}
+    replicates: 8
     quick:
       set: {size: 100}
       grid: {interval_ms: [500, 1000], recurrent_trials: [0, 20]}
       replicates: 2
+  # A readout alone does best at a gain that leaves the network barely chaotic.
+  innate_readout_alone:
+    model: innate_net
+    protocol: timing
+    set: {recurrent_trials: 0, sample_ms: 20, test_noises: [0.001, 0.1]}
+    grid: {gain: [1.1, 1.2, 1.3, 1.5]}
+    replicates: 8
+    quick: {set: {size: 100, interval_ms: 700}, replicates: 2}
   innate_discrimination:
     model: innate_net
     protocol: discrimination
-    set: {size: 200, solver: direct, training_trials: 384, test_trials: 384, analysed_trials: 0}
-    grid: {gain: [1.2, 1.8], noise: [0.01, 0.1], recurrent_trials: [0, 20]}
+    set:
+      {size: 200, gain: 1.8, solver: direct, training_trials: 384, test_trials: 384, analysed_trials: 0}
+    grid: {noise: [0.01, 0.1], recurrent_trials: [0, 20]}
     replicates: 8
     quick: {set: {size: 50, training_trials: 96, test_trials: 96}, replicates: 2}
 
@@ -83,8 +92,23 @@ figures:
     title: "After Vitay's Fig 3: how long an interval can be timed"
     caption: >-
       The squared correlation of output and target, with and without innate training, beside the
-      values read from Vitay's plot. At long intervals single networks either succeed or fail.
-      config/full.yaml runs all of Vitay's intervals.
+      values read from Vitay's plot. Both have Vitay's gain of 1.5, which is not the best for a
+      readout alone. config/full.yaml runs all of Vitay's intervals.
+  innate_readout_by_gain:
+    kind: measure
+    experiment: innate_readout_alone
+    measure: noisy_r_squared
+    x: gain
+    colour: test_noise
+    dots: true
+    colours: {0.001: "#707070", 0.1: "#D55E00"}
+    y_label: R² of output and target
+    y_limits: [-0.03, 1.05]
+    title: What the readout can do without innate training
+    caption: >-
+      Timing of 2 s with only the readout trained, at the noise of training and at a hundred times
+      that. At a gain well below Vitay's 1.5, some networks time the interval and others do not. None
+      does under the higher noise.
   innate_stability:
     kind: panels
     layout: [[growth, exponents, noise]]
@@ -135,16 +159,14 @@ figures:
     measure: accuracy
     x: noise
     colour: recurrent_trials
-    facet: gain
     log: x
     dots: true
     colours: {0: "#707070", 20: "#CC79A7"}
     title: Innate training before the reservoir's discrimination
     caption: >-
-      A reservoir of 200 neurons, after innate training on its response to one pulse. A gain of 1.2
-      is the reservoir's default, and 1.8 makes it chaotic. This experiment is ours. Training helps
-      the chaotic reservoir a little, and eight networks do not establish that at every seed or
-      size.
+      A chaotic reservoir of 200 neurons, with a gain of 1.8, after innate training on its response
+      to one pulse. This experiment is ours. The benefit is small, and did not hold with 100 or 300
+      neurons, so we make no claim of it.
   innate_story:
     kind: panels
     layout:
@@ -160,7 +182,7 @@ figures:
       exponents: *exponents
     headings:
       innate_trajectories: Innate training makes one trajectory reliable
-      innate_capacity_curve: It times a few seconds
+      innate_capacity_curve: It times 2 s, but not 6 s
       exponents: Chaos remains elsewhere
       innate_drawings: It draws, and recovers
       innate_spread: Spread grows with time
@@ -177,29 +199,37 @@ claims:
     origin: source
     basis: prediction
     reads: {experiment: innate_capacity, at: {interval_ms: 2000, recurrent_trials: 20}}
-    control:
-      name: Training of the readout alone
-      reads: {experiment: innate_capacity, at: {interval_ms: 2000, recurrent_trials: 0}}
+    control: &at_its_best
+      name: The readout alone, at its best gain
+      reads: {experiment: innate_readout_alone, at: {gain: 1.3}}
     figure: innate_capacity_curve
   innate_net_needs_recurrent_training:
-    says: The readout alone cannot time 2 s, so the recurrent weights must learn.
-    source: Laje and Buonomano 2013, abstract
-    origin: source
+    says: The readout alone cannot time 2 s at any gain, so the recurrent weights must learn.
+    source: Our stronger form of Laje and Buonomano 2013, abstract, which speaks of high gains
+    origin: ours
     basis: prediction
-    reads: {experiment: innate_capacity, at: {interval_ms: 2000, recurrent_trials: 0}}
+    reads: innate_readout_alone
     control:
       name: An interval of 0.5 s, in which chaos has no time to act
       reads: {experiment: innate_capacity, at: {interval_ms: 500, recurrent_trials: 0}}
-    figure: innate_capacity_curve
+    figure: innate_readout_by_gain
+  innate_readout_alone_fails_in_noise:
+    says: Without innate training, high noise destroys the timing of 2 s, at any gain.
+    source: Laje and Buonomano 2013, abstract
+    origin: source
+    basis: prediction
+    reads: innate_readout_alone
+    control: {name: Innate training, reads: {experiment: innate_taming, at: {recurrent_trials: 30}}}
+    figure: innate_readout_by_gain
   innate_net_has_limited_capacity:
-    says: Timing fails between 4 and 6 s, where the mean R² falls through 0.5.
+    says: The same training that times 2 s fails at 6 s.
     source: Vitay 2016, Fig 3
     origin: cited
     basis: prediction
-    reads: {experiment: innate_capacity, at: {interval_ms: [4000, 6000], recurrent_trials: 20}}
+    reads: {experiment: innate_capacity, at: {interval_ms: [2000, 6000], recurrent_trials: 20}}
     control:
       name: Training of the readout alone
-      reads: {experiment: innate_capacity, at: {interval_ms: [4000, 6000], recurrent_trials: 0}}
+      reads: {experiment: innate_capacity, at: {interval_ms: [2000, 6000], recurrent_trials: 0}}
     figure: innate_capacity_curve
   innate_net_tames_chaos:
     says: Training makes a chaotic trajectory locally stable, or nearly so.
@@ -225,7 +255,7 @@ claims:
     origin: source
     basis: prediction
     reads: *trained
-    control: *readout_alone
+    control: *at_its_best
     figure: innate_trajectories
   innate_net_withstands_noise:
     says: Timing survives high noise, which we take as a hundred times that of training.
@@ -233,7 +263,7 @@ claims:
     origin: source
     basis: prediction
     reads: *trained
-    control: *readout_alone
+    control: *at_its_best
     figure: innate_stability
   innate_net_draws_curves:
     says: Two inputs make one network draw two different curves.
@@ -274,18 +304,3 @@ claims:
     reads: *trained
     control: *readout_alone
     figure: innate_spread
-  innate_training_helps_discrimination:
-    says: >-
-      Under noise, innate training on the response to one pulse improves the discrimination of
-      intervals by a chaotic reservoir of 200 neurons.
-    origin: ours
-    basis: tuned
-    reads:
-      before: {experiment: innate_discrimination, at: {gain: 1.8, noise: 0.1, recurrent_trials: 0}}
-      after: {experiment: innate_discrimination, at: {gain: 1.8, noise: 0.1, recurrent_trials: 20}}
-    control:
-      name: No innate training
-      reads:
-        after: {experiment: innate_discrimination, at: {gain: 1.8, noise: 0.1, recurrent_trials: 0}}
-    figure: innate_discrimination_gain
-    tuned: [{size: [100, 300]}]

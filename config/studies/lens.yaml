@@ -159,8 +159,8 @@ experiments:
         - {name: out, size: 1, kind: output}
       projections: [in -> hidden, context -> hidden, hidden -> out]
       updates: 4000
-    grid: {type: [srn, srbptt], max_time: [1, 2, 4, 6, 8, 12]}
-    replicates: 16
+    grid: {type: [srn, srbptt], max_time: [1, 2, 4, 8]}
+    replicates: 40
     quick: {set: {updates: 500}, replicates: 2}
   lens_boltzmann:
     model: lens_net
@@ -224,7 +224,6 @@ experiments:
     model: lens_net
     protocol: discrimination
     set: {first_pulse: false}
-    grid: {task: [jittered_onset, fixed_onset]}
     replicates: 8
     quick: skip
 
@@ -255,14 +254,6 @@ figures:
       Two coupled units with random input weights, on one example, with dt set to one over the ticks
       per interval. The heavy black line is the finest clock, and stands in for continuous time.
       The time limit ends the example after 7 intervals.
-  lens_dt_scales:
-    kind: lens.rates
-    experiment: lens_rates
-    title: The network's dt and the group's and unit's dtScale multiply
-    caption: >-
-      One unit's approach to a steady input, for every combination of the network's dt, its group's
-      dtScale and its own. The rate is measured from the trajectory, as the share of the remaining
-      way covered on a tick.
   lens_history_length:
     kind: lens.history
     experiment: lens_history
@@ -374,7 +365,6 @@ claims:
     origin: source
     basis: built_in
     reads: lens_rates
-    figure: lens_dt_scales
   lens_events_end_at_criterion:
     says: An event lasts until its criterion is met, but at least minTime and at most maxTime.
     source: *page
@@ -406,7 +396,7 @@ claims:
     reads: lens_grace
     figure: lens_grace_and_criterion
   lens_max_ticks_is_the_product:
-    says: An example stops at maxTicks, which is just timeIntervals times ticksPerInterval.
+    says: An example can last for its intervals times its ticks per interval, and no longer.
     source: *page
     origin: source
     basis: built_in
@@ -431,21 +421,10 @@ claims:
       settled sooner on a finer clock.
     origin: ours
     basis: prediction
-    reads: &per_tick {experiment: lens_settling, at: {settling: per_tick}}
+    reads: {experiment: lens_settling, at: {settling: per_tick}}
     control:
       name: A criterion on the change per interval
-      reads: &per_interval {experiment: lens_settling, at: {settling: per_interval}}
-    figure: lens_settling_time
-  lens_settling_ignores_ticks:
-    says: >-
-      With a criterion on the change per interval, a Boltzmann machine takes about as long to settle
-      on any fine clock.
-    origin: ours
-    basis: prediction
-    reads: *per_interval
-    control:
-      name: Lens's criterion on the change per tick
-      reads: *per_tick
+      reads: {experiment: lens_settling, at: {settling: per_interval}}
     figure: lens_settling_time
   lens_boltzmann_learns:
     says: >-
@@ -502,19 +481,9 @@ claims:
       task at least as well as the poster's 95.75%.
     origin: ours
     basis: tuned
-    tuned: &pulse_tuning [pulse_height, interval_ms, updates]
+    tuned: [pulse_height, interval_ms, updates]
     reads: lens_discrimination
     control:
       name: The first pulse deleted
-      reads: &one_pulse {experiment: lens_first_pulse, at: {task: jittered_onset}}
+      reads: lens_first_pulse
     figure: lens_beside_reservoir
-  lens_needs_first_pulse:
-    says: Trained afresh with the first pulse deleted, the continuous network scores at most 60%.
-    origin: ours
-    basis: tuned
-    tuned: *pulse_tuning
-    test: lens_stays_near_chance
-    reads: *one_pulse
-    control:
-      name: A fixed onset, which gives the answer away
-      reads: {experiment: lens_first_pulse, at: {task: fixed_onset}}

@@ -117,7 +117,7 @@ experiments:
     protocol: discrimination
     set: {test_trials: 64, analysed_trials: 0}
     grid: {trained_readout: [false]}
-    replicates: 24
+    replicates: 8
     quick: *small
   reservoir_slow_neurons:
     model: reservoir
@@ -329,7 +329,9 @@ claims:
     basis: tuned
     test: discriminates
     reads: reservoir_standard
-    control: &first_deleted {name: The first pulse deleted, reads: reservoir_first_pulse}
+    control:
+      name: Unconnected neurons, at their best time constant
+      reads: {experiment: reservoir_slow_neurons, at: {task: jittered_onset, time_constant_ms: 100}}
     figure: reservoir_accuracy
   reservoir_needs_first_pulse:
     says: Trained afresh with the first pulse deleted, the network scores at most 60%.
@@ -342,15 +344,6 @@ claims:
       reads: &leak {experiment: reservoir_fixed_onset, at: {first_pulse: false}}
     figure: reservoir_accuracy
     tuned: [onset_jitter_ms, time_constant_ms]
-  reservoir_needs_second_pulse:
-    says: With the second pulse deleted, the input says nothing of the class, and nothing leaks it.
-    origin: ours
-    basis: built_in
-    test: cannot_discriminate
-    options: {most: 0.55}
-    reads: reservoir_second_pulse
-    figure: reservoir_accuracy
-    tuned: []
   reservoir_fixed_onset_needs_one_pulse:
     says: >-
       With a fixed onset, the second pulse alone gives the poster's accuracy. Such a task does not
@@ -374,17 +367,6 @@ claims:
     control: {name: The task that needs both pulses, reads: reservoir_standard}
     figure: reservoir_accuracy
     tuned: [gain]
-  reservoir_needs_learning:
-    says: >-
-      Random readouts are on average nearer to chance than to perfect, since each is as likely to
-      point against the classes as with them.
-    origin: ours
-    basis: built_in
-    test: cannot_discriminate
-    options: {most: 0.75}
-    reads: reservoir_untrained
-    figure: reservoir_accuracy
-    tuned: []
   reservoir_memory_is_recurrent:
     says: >-
       The network's dynamics hold the memory that a linear readout uses. Without recurrence it
@@ -425,50 +407,31 @@ claims:
     figure: reservoir_ablations
   reservoir_classes_separate:
     says: >-
-      The computation is encoded in the network's state, for short and long trials separate in its
-      first two principal components.
+      Short and long trials separate in the first two principal components of the state. Any fading
+      trace of the first pulse would do this, since the analysis is told when the second came.
     source: Nikiforou, Mediano and Shanahan, Results I
     origin: source
-    basis: prediction
+    basis: built_in
     reads: reservoir_standard
-    control: *first_deleted
+    control: {name: The first pulse deleted, reads: reservoir_first_pulse}
     figure: reservoir_components
   reservoir_information_peaks_at_300:
     says: >-
-      A single neuron says most about the class at 300 ms. This is one possible reading: trials are
-      aligned on the first pulse, and we chose to put it at 150 ms.
+      A single neuron says most about the class at 300 ms. That is the boundary plus the lead-in of
+      150 ms that we chose, and any neuron that the pulses drive would show it.
     source: Nikiforou, Mediano and Shanahan, Results II
     origin: source
-    basis: tuned
+    basis: built_in
     reads: reservoir_standard
-    control: &no_lead_in
+    control:
       name: The first pulse at 0 ms
       reads: {experiment: reservoir_peak, at: {lead_in_ms: 0, boundary_ms: 150}}
     figure: reservoir_information
-    tuned: [time_constant_ms]
-  reservoir_fixed_onset_peaks_at_300:
-    says: With a fixed onset and the same lead-in, information also peaks at 300 ms.
-    origin: ours
-    basis: tuned
-    test: reservoir_information_peaks_at_300
-    reads: {experiment: reservoir_fixed_onset, at: {first_pulse: true}}
-    control: *no_lead_in
-    figure: reservoir_information
-    tuned: [lead_in_ms]
-  reservoir_peak_follows_lead_in:
-    says: The peak comes 150 ms after the first pulse, wherever the lead-in puts that.
-    origin: ours
-    basis: built_in
-    reads: {experiment: reservoir_peak, at: {boundary_ms: 150}}
-    control:
-      name: The second pulse deleted
-      reads: {experiment: reservoir_peak_null, at: {boundary_ms: 150}}
-    figure: reservoir_peak_time
     tuned: []
   reservoir_peak_follows_boundary:
     says: >-
-      A peak also follows the boundary, as the highest point for 50 ms either side. It need not be
-      the trial's highest: a second one comes when the longest interval ends.
+      The peak of information follows both the lead-in and the boundary, as the highest point for 50
+      ms either side. A second peak comes when the longest interval ends.
     origin: ours
     basis: prediction
     reads: reservoir_peak

@@ -18,7 +18,7 @@ from timingnets.config.figure import FigureSettings
 from timingnets.config.labels import spelling
 from timingnets.errors import InputError, unknown
 from timingnets.figures.named_colours import THINGS
-from timingnets.figures.place import Key, Place
+from timingnets.figures.place import LegendKey, Place
 from timingnets.figures.words import name_of
 
 _COLOURED = {
@@ -40,7 +40,7 @@ def adjust(place: Place, axes: Sequence[Axes], settings: FigureSettings) -> None
         _reword(place, axes, settings)
 
 
-def keys_of(place: Place) -> list[Key]:
+def keys_of(place: Place) -> list[LegendKey]:
     return [part.key for part in (place, *place.parts) if part.key]
 
 
@@ -89,7 +89,7 @@ def _gather_legend(place: Place, settings: FigureSettings) -> None:
     chosen = settings.legend != "auto" or settings.legend_title is not None
     if chosen and not place.parts:  # the user's choice covers legends within axes too
         for legend in filter(None, (ax.get_legend() for ax in place.axes)):
-            place.key = place.key or Key({}, legend.get_title().get_text())
+            place.key = place.key or LegendKey({}, legend.get_title().get_text())
             for text, handle in _entries(legend):
                 place.key.entries.setdefault(text, handle)
             legend.remove()

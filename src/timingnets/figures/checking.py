@@ -54,7 +54,11 @@ def _texts(artist: Artist) -> Iterator[Text]:
     if not artist.get_visible():
         return
     if isinstance(artist, Text):
-        hidden = isinstance(artist, Annotation) and not artist._check_xy()  # type: ignore[attr-defined]
+        # An annotation whose point is out of view is not drawn, and gives this extent.
+        hidden = isinstance(artist, Annotation) and artist.get_window_extent().size.tolist() == [
+            1,
+            1,
+        ]
         if artist.get_text().strip() and not hidden:
             yield artist
     elif isinstance(artist, Axis):

@@ -1,5 +1,6 @@
 """The kind `panels`: other figures, drawn afresh into the cells of one."""
 
+import re
 from collections.abc import Mapping
 from string import ascii_lowercase
 
@@ -19,6 +20,7 @@ from timingnets.figures.place import Place
 from timingnets.figures.text_fitting import wrap
 
 _LETTER_INDENT, _HEADING_INDENT = 0.8, 4.5  # mm
+_NEXT_STATEMENT = re.compile(r"\.\s+(?=[A-Z])|;\s+(?=bands )|\.$")
 
 
 @figure_kind("panels", Composite)
@@ -30,7 +32,7 @@ def panels(request: RequestFor[Composite]) -> Drawing:
     width = place.width = place.width or PAGE
     boxes = {name: settings.box_of(name) for name in settings.names}
     edges = sorted({0.0, 1.0, *(edge for _, *sides in boxes.values() for edge in sides)})
-    grid = place.figure.add_gridspec(
+    grid = place.parts_grid = place.figure.add_gridspec(
         len(settings.layout), len(edges) - 1, width_ratios=np.diff(edges), wspace=0.03, hspace=0
     )
     tables, notes = [], {}
@@ -92,8 +94,20 @@ def _with_letter(table: pd.DataFrame, letter: str) -> pd.DataFrame:
 
 
 def _joined(notes: Mapping[str, str]) -> str:
-    """Such as `(a, b) Mean of 8 runs. (c) The first run.`"""
-    letters: dict[str, list[str]] = {}
+    """Each statement once, with the letters of its panels unless it is true of them all.
+
+    >>> _joined({"a": "Mean of 8 runs; bands are s.d. of runs.", "b": "Mean of 8 runs. No gaps."})
+    'Mean of 8 runs. (a) Bands are s.d. of runs. (b) No gaps.'
+    """
+    letters: dict[str, dict[str, None]] = {}
     for letter, note in notes.items():
-        letters.setdefault(note, []).append(letter)
-    return " ".join(f"({', '.join(own)}) {note}" for note, own in letters.items() if note)
+        for said in filter(None, _NEXT_STATEMENT.split(note)):
+            letters.setdefault(re.sub("^bands ", "Bands ", said) + ".", {})[letter] = None
+    groups: dict[tuple[str, ...], list[str]] = {tuple(notes): []}
+    for said, own in letters.items():
+        groups.setdefault(tuple(own), []).append(said)
+    return " ".join(
+        f"({', '.join(own)}) " * (own != tuple(notes)) + " ".join(statements)
+        for own, statements in groups.items()
+        if statements
+    )

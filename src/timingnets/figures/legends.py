@@ -9,7 +9,7 @@ from matplotlib.legend import Legend
 
 from timingnets.config.figure import INCH
 from timingnets.figures.adjusting import colour_of
-from timingnets.figures.place import Key, Place
+from timingnets.figures.place import LegendKey, Place
 from timingnets.figures.style import text_scale
 
 _OUTSIDE = {
@@ -40,7 +40,7 @@ def place_legend(place: Place) -> float:
         _legend(ax, key, **_BESIDE_AXES.get(position, {"loc": "best"}))
         return 0
     if position in ("auto", "right"):
-        upright = Key(key.entries, key.title.replace(" (", "\n("))
+        upright = LegendKey(key.entries, key.title.replace(" (", "\n("))
         legend = _legend(place.figure, upright, loc=_OUTSIDE["right"], alignment="left")
         width, height = _size(legend)
         fits = width <= _WIDEST_AT_RIGHT * place.width and height <= place.height
@@ -52,7 +52,7 @@ def place_legend(place: Place) -> float:
     return _in_rows(place, key, "bottom" if position == "bottom" else "top")
 
 
-def _in_rows(place: Place, key: Key, position: str) -> float:
+def _in_rows(place: Place, key: LegendKey, position: str) -> float:
     """In as few rows as fit the width, to be read across."""
     assert place.width is not None
     entries = [(text.replace("\n", " "), handle) for text, handle in key.entries.items()]
@@ -60,7 +60,7 @@ def _in_rows(place: Place, key: Key, position: str) -> float:
     for columns in reversed(counts):
         across = dict(entry for column in range(columns) for entry in entries[column::columns])
         legend = _legend(
-            place.figure, Key(across, key.title), loc=_OUTSIDE[position], ncols=columns
+            place.figure, LegendKey(across, key.title), loc=_OUTSIDE[position], ncols=columns
         )
         width, height = _size(legend)
         if width <= place.width - _GAP or columns == 1:
@@ -69,7 +69,7 @@ def _in_rows(place: Place, key: Key, position: str) -> float:
     return height + _GAP
 
 
-def _legend(owner: Any, key: Key, **options: Any) -> Legend:
+def _legend(owner: Any, key: LegendKey, **options: Any) -> Legend:
     handles, labels = list(key.entries.values()), list(key.entries)
     legend: Legend = owner.legend(handles, labels, title=key.title or None, **options)
     return legend
@@ -80,13 +80,13 @@ def _size(legend: Legend) -> tuple[float, float]:
     return box.width * pixel, box.height * pixel
 
 
-def share_legend(parts: Sequence[Place]) -> Key | None:
+def share_legend(parts: Sequence[Place]) -> LegendKey | None:
     """Take the legend that most parts agree on from them, to be drawn once.
 
     It must not mislead: a part that keeps its own legend is clearly apart, but one colour
     cannot have two meanings within the shared one.
     """
-    groups: list[tuple[Key, list[Place]]] = []
+    groups: list[tuple[LegendKey, list[Place]]] = []
     for part in parts:
         if part.key and part.position == "auto":
             for key, members in groups:
@@ -95,7 +95,7 @@ def share_legend(parts: Sequence[Place]) -> Key | None:
                     members.append(part)
                     break
             else:
-                groups.append((Key(dict(part.key.entries), part.key.title), [part]))
+                groups.append((LegendKey(dict(part.key.entries), part.key.title), [part]))
     shared, members = max(groups, key=lambda group: len(group[1]), default=(None, []))
     if len(members) < 2:
         return None
@@ -104,7 +104,7 @@ def share_legend(parts: Sequence[Place]) -> Key | None:
     return shared
 
 
-def _agree(first: Key, second: Key) -> bool:
+def _agree(first: LegendKey, second: LegendKey) -> bool:
     if first.title != second.title or not first.entries.keys() & second.entries.keys():
         return False
     return all(

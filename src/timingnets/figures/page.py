@@ -136,7 +136,8 @@ def _resize(page: Page, width: float, height: float) -> None:
 
 def _stack(place: Place, shares: Sequence[float]) -> float:
     """Give a composite's rows their heights, and return the sum."""
-    grid = place.figure.subfigs[0]._subplotspec.get_gridspec()  # type: ignore[attr-defined]
+    grid = place.parts_grid
+    assert grid is not None
     heights = np.full(grid.nrows, 5.0)
     for part in sorted(place.parts, key=lambda part: part.cell[0][1] - part.cell[1][1]):
         rows = slice(int(part.cell[1][1]), int(part.cell[0][1]))

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.gridspec import SubplotSpec
+from matplotlib.gridspec import GridSpec, SubplotSpec
 
 from timingnets.config.figure import COLUMN, PAGE
 from timingnets.figures.style import text_scale
@@ -19,7 +19,7 @@ _UNDER_AXES = 10  # mm, for ticks and a label
 
 
 @dataclass
-class Key:
+class LegendKey:
     """A legend that has no position yet."""
 
     entries: dict[str, Artist]  # by label
@@ -37,11 +37,12 @@ class Place:
     given: Axes | None = None  # the caller's, which fill `spec`
     axes: list[Axes] = field(default_factory=list)  # all but colour bars, once the kind has drawn
     lettered: Sequence[Axes] | None = None  # a kind may choose the axes that get letters
-    key: Key | None = None
+    key: LegendKey | None = None
     position: str = "auto"  # of `key`
     earlier: set[Artist] = field(default_factory=set)  # what the caller had drawn in `given`
     chosen: set[Artist] = field(default_factory=set)  # marks whose colour the user gave
     parts: list["Place"] = field(default_factory=list)  # of a composite
+    parts_grid: GridSpec | None = None
     cell: tuple[tuple[float, float], ...] = ()  # a part's left and bottom, and its right and top
 
     def grid(
@@ -96,7 +97,7 @@ class Place:
         """Ask for one legend beside the axes; by default of all that is labelled in them."""
         handles = list(handles or ())
         names = (str(handle.get_label()) for handle in handles) if labels is None else labels
-        self.key = Key(dict(zip(names, handles, strict=True)), title)
+        self.key = LegendKey(dict(zip(names, handles, strict=True)), title)
 
     def colorbar(
         self, scale: ScalarMappable, axes: Axes | Iterable[Axes], label: str, **options: Any

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -87,14 +88,14 @@ def _write_picture(page: Page, image: Image.Image, path: Path, suffix: str, orig
 def _without_layout_tables() -> Iterator[None]:
     """A PDF places each glyph itself, yet cutting a font's rules for that down to the glyphs used
     takes a third of a figure's time. matplotlib has no option for it, so change the default."""
-    from fontTools.subset import Options  # type: ignore[import-untyped]
+    from fontTools import subset  # type: ignore[import-untyped]
 
-    dropped = getattr(Options, "_drop_tables_default", [])
-    dropped += _LAYOUT_TABLES
+    usual = subset.Options
+    subset.Options = partial(usual, drop_tables=[*usual().drop_tables, *_LAYOUT_TABLES])
     try:
         yield
     finally:
-        del dropped[-len(_LAYOUT_TABLES) :]
+        subset.Options = usual
 
 
 def _panels(settings: FigureSettings) -> list[dict[str, str]]:

@@ -18,7 +18,7 @@ _WORST_FIRST: tuple[Outcome, ...] = ("fails", "straddles", "holds")
 
 
 @dataclass(frozen=True)
-class Point:
+class CheckedPoint:
     where: str
     value: float
     low: float
@@ -89,7 +89,7 @@ class Check:
             raise ValueError(f"the check {self.name!r} has no limit, and so cannot fail")
 
     @cached_property
-    def points(self) -> list[Point]:
+    def points(self) -> list[CheckedPoint]:
         least = xr.DataArray(-np.inf if self.low is None else self.low)
         most = xr.DataArray(np.inf if self.high is None else self.high)
         estimate = self.estimate
@@ -97,7 +97,7 @@ class Check:
         labels = {dim: parts[0][dim].values for dim in parts[0].dims}
         columns = {name: part.values for name, part in zip(_NUMBERS, parts, strict=True)}
         return [
-            Point(
+            CheckedPoint(
                 ", ".join(f"{d} {labels[d][i]}" for d, i in zip(labels, place, strict=True)),
                 strict=self.strict,
                 **{name: float(column[place]) for name, column in columns.items()},
@@ -137,7 +137,7 @@ class Check:
         about = {"name": self.name, "expected": self.expected(), "n": self.estimate.count}
         return about | {"outcome": self.outcome(), "points": points}
 
-    def _shown(self) -> list[Point]:
+    def _shown(self) -> list[CheckedPoint]:
         if len(self.points) <= _LISTED_VALUES:
             return self.points
         return [min(self.points, key=lambda p: (_WORST_FIRST.index(p.outcome), p.margin))]

@@ -13,10 +13,10 @@ from timingnets.ticks.layout import (
     OUTPUT,
     RATE,
     Array,
-    Wiring,
+    NetworkLayout,
 )
 from timingnets.ticks.products import add_outer_products, add_products
-from timingnets.ticks.schedule import Schedule
+from timingnets.ticks.schedule import EventSchedule
 from timingnets.ticks.scoring import error_derivative
 from timingnets.ticks.soft_max import pass_back_through
 from timingnets.ticks.workspace import (
@@ -39,7 +39,9 @@ from timingnets.ticks.workspace import (
 
 
 @inlined
-def sweep(wiring: Wiring, schedule: Schedule, work: Workspace, live: int, gradient: Array) -> None:
+def sweep(
+    wiring: NetworkLayout, schedule: EventSchedule, work: Workspace, live: int, gradient: Array
+) -> None:
     """Add the derivatives of the listed examples, each from its latest tick back.
 
     A network that learns through time is swept once an example; the others, with a ring of one
@@ -82,8 +84,8 @@ def sweep(wiring: Wiring, schedule: Schedule, work: Workspace, live: int, gradie
 
 @inlined
 def _signal(
-    wiring: Wiring,
-    schedule: Schedule,
+    wiring: NetworkLayout,
+    schedule: EventSchedule,
     work: Workspace,
     count: int,
     group: Any,
@@ -128,7 +130,7 @@ def _signal(
 
 @inlined
 def _at_output(
-    schedule: Schedule, work: Workspace, i: int, group: Any, block: int, back: int
+    schedule: EventSchedule, work: Workspace, i: int, group: Any, block: int, back: int
 ) -> Lanes:
     """What has been passed back to a block's outputs, and the derivative of their own error."""
     now, own = work.lists[NOW, i], group.output + block
@@ -140,7 +142,7 @@ def _at_output(
 
 
 @inlined
-def _carry(wiring: Wiring, work: Workspace, i: int, own: int, g: Lanes) -> Lanes:
+def _carry(wiring: NetworkLayout, work: Workspace, i: int, own: int, g: Lanes) -> Lanes:
     """The derivative at an integrator's state, which later ticks also depend on."""
     carried = work.lists[STATE, i] + CARRIED * wiring.shape[0].blocks + own
     total = flushed(g + (1.0 - load(wiring.constants, (RATE, own))) * load(work.memory, carried))
@@ -150,7 +152,7 @@ def _carry(wiring: Wiring, work: Workspace, i: int, own: int, g: Lanes) -> Lanes
 
 @inlined
 def _pass_back(
-    wiring: Wiring, work: Workspace, count: int, group: Any, back: int, earlier: int
+    wiring: NetworkLayout, work: Workspace, count: int, group: Any, back: int, earlier: int
 ) -> None:
     for index in range(group.first_projection, group.stop_projection):
         projection = wiring.projections[index]
@@ -165,7 +167,7 @@ def _pass_back(
 
 @inlined
 def _pass_to_source(
-    wiring: Wiring, work: Workspace, count: int, group: Any, back: int, earlier: int
+    wiring: NetworkLayout, work: Workspace, count: int, group: Any, back: int, earlier: int
 ) -> None:
     source = (earlier if group.source_lagged else back) + wiring.groups[group.source].output
     for i in range(count):
@@ -176,7 +178,7 @@ def _pass_to_source(
 
 
 @inlined
-def _sum_over_queue(wiring: Wiring, work: Workspace, queued: int, gradient: Array) -> None:
+def _sum_over_queue(wiring: NetworkLayout, work: Workspace, queued: int, gradient: Array) -> None:
     for receiver in range(len(wiring.groups)):
         group = wiring.groups[receiver]
         for index in range(group.first_projection, group.stop_projection):

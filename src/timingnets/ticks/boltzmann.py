@@ -7,12 +7,12 @@ from timingnets.numerics.compiled import borrowing_kernel, inlined
 from timingnets.numerics.functions import exp
 from timingnets.numerics.lanes import Lanes, filled, load, store, where
 from timingnets.ticks.forward import sum_inputs
-from timingnets.ticks.layout import FIRST_OUTPUT, INPUT, OUTPUT, RATE, Array, Wiring
+from timingnets.ticks.layout import FIRST_OUTPUT, INPUT, OUTPUT, RATE, Array, NetworkLayout
 from timingnets.ticks.learning import Lesson, learn, wrapped
 from timingnets.ticks.phases import NEGATIVE, POSITIVE, RELEASE
 from timingnets.ticks.presenting import DIFFERENTIATE, LEARN, TEST, begin, present, report
 from timingnets.ticks.products import add_outer_products
-from timingnets.ticks.schedule import Schedule
+from timingnets.ticks.schedule import EventSchedule
 from timingnets.ticks.scoring import criterion_met, has_targets, score
 from timingnets.ticks.workspace import (
     BACK_EVEN,
@@ -37,7 +37,12 @@ _START, _POSITIVE, _MINUS_POSITIVE = INTEGRATED, BACK_EVEN, BACK_ODD
 
 @borrowing_kernel
 def run_batches(
-    wiring: Wiring, schedule: Schedule, work: Workspace, first: int, mode: int, lesson: Lesson
+    wiring: NetworkLayout,
+    schedule: EventSchedule,
+    work: Workspace,
+    first: int,
+    mode: int,
+    lesson: Lesson,
 ) -> tuple[int, bool]:
     """Run a batch for each of the lesson's errors. Returns how many, and if training is over."""
     size, gang = len(lesson.outcomes), len(work.members)
@@ -55,8 +60,8 @@ def run_batches(
 
 @inlined
 def _run_gang(
-    wiring: Wiring,
-    schedule: Schedule,
+    wiring: NetworkLayout,
+    schedule: EventSchedule,
     work: Workspace,
     first: int,
     live: int,
@@ -103,7 +108,7 @@ def _clamped(work: Workspace, i: int, group: Any, block: int, to_targets: bool, 
 
 
 @inlined
-def _start(wiring: Wiring, work: Workspace, i: int, to_targets: bool) -> None:
+def _start(wiring: NetworkLayout, work: Workspace, i: int, to_targets: bool) -> None:
     for place in range(len(wiring.groups)):
         group = wiring.groups[place]
         for block in range(group.blocks):
@@ -114,8 +119,8 @@ def _start(wiring: Wiring, work: Workspace, i: int, to_targets: bool) -> None:
 
 @inlined
 def _tick(
-    wiring: Wiring,
-    schedule: Schedule,
+    wiring: NetworkLayout,
+    schedule: EventSchedule,
     work: Workspace,
     i: int,
     slot: int,
@@ -161,7 +166,7 @@ def _tick(
 
 @inlined
 def _update(
-    wiring: Wiring, work: Workspace, i: int, phase: int, gain: float, testing: bool
+    wiring: NetworkLayout, work: Workspace, i: int, phase: int, gain: float, testing: bool
 ) -> bool:
     """Set every unit's output, and say if none that computes moved by more than its criterion."""
     memory, now = work.memory, work.lists[NOW, i]
@@ -191,7 +196,9 @@ def _update(
 
 
 @inlined
-def _contrast(wiring: Wiring, work: Workspace, negative: int, held: int, gradient: Array) -> None:
+def _contrast(
+    wiring: NetworkLayout, work: Workspace, negative: int, held: int, gradient: Array
+) -> None:
     """Add each link's product of outputs in the negative phase, less that in the positive."""
     lists, blocks = work.lists, wiring.shape[0].blocks
     lists[QUEUED_NOW, 0], lists[QUEUED_NOW, 1] = negative, held + _MINUS_POSITIVE * blocks

@@ -4,10 +4,10 @@ from timingnets.numerics.compiled import borrowing_kernel, inlined
 from timingnets.numerics.lanes import load, store
 from timingnets.ticks.backward import sweep
 from timingnets.ticks.forward import tick
-from timingnets.ticks.layout import FIRST_INPUT, FIRST_OUTPUT, Array, Wiring
+from timingnets.ticks.layout import FIRST_INPUT, FIRST_OUTPUT, Array, NetworkLayout
 from timingnets.ticks.learning import Lesson, learn, wrapped
 from timingnets.ticks.presenting import DIFFERENTIATE, LEARN, TEST, begin, present, report
-from timingnets.ticks.schedule import Schedule
+from timingnets.ticks.schedule import EventSchedule
 from timingnets.ticks.scoring import criterion_met, has_targets, score
 from timingnets.ticks.workspace import (
     BEFORE,
@@ -23,7 +23,12 @@ from timingnets.ticks.workspace import (
 
 @borrowing_kernel
 def run_batches(
-    wiring: Wiring, schedule: Schedule, work: Workspace, first: int, mode: int, lesson: Lesson
+    wiring: NetworkLayout,
+    schedule: EventSchedule,
+    work: Workspace,
+    first: int,
+    mode: int,
+    lesson: Lesson,
 ) -> tuple[int, bool]:
     """Run a batch for each of the lesson's errors. Returns how many, and if training is over."""
     for batch in range(len(lesson.errors)):
@@ -36,8 +41,8 @@ def run_batches(
 
 @inlined
 def _run_batch(
-    wiring: Wiring,
-    schedule: Schedule,
+    wiring: NetworkLayout,
+    schedule: EventSchedule,
     work: Workspace,
     first: int,
     mode: int,
@@ -72,7 +77,9 @@ def _run_batch(
 
 
 @inlined
-def _begin(wiring: Wiring, schedule: Schedule, work: Workspace, index: int, example: int) -> None:
+def _begin(
+    wiring: NetworkLayout, schedule: EventSchedule, work: Workspace, index: int, example: int
+) -> None:
     member, blocks = work.members[index], wiring.shape[0].blocks
     begin(schedule, member, example)
     frame = frame_at(wiring, work, 0, index)
@@ -85,7 +92,12 @@ def _begin(wiring: Wiring, schedule: Schedule, work: Workspace, index: int, exam
 
 @inlined
 def _go_on(
-    wiring: Wiring, schedule: Schedule, work: Workspace, i: int, slot: int, testing: bool
+    wiring: NetworkLayout,
+    schedule: EventSchedule,
+    work: Workspace,
+    i: int,
+    slot: int,
+    testing: bool,
 ) -> bool:
     """Score a running example's tick, end its event if it is due, and say if it has more to do."""
     index, now, held = work.lists[LIVE, i], work.lists[NOW, i], work.lists[STATE, i]

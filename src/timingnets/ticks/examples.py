@@ -23,7 +23,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Range:
+class UnitRange:
     """Values for some units of `group`, or of all input (or output) groups in order if None.
 
     A dense range has a value for each unit, and a sparse one has one for them all.
@@ -45,8 +45,8 @@ class Event(NamedTuple):
     active_input: float = 1.0
     default_target: float = 0.0
     active_target: float = 1.0
-    inputs: tuple[Range, ...] = ()
-    targets: tuple[Range, ...] = ()
+    inputs: tuple[UnitRange, ...] = ()
+    targets: tuple[UnitRange, ...] = ()
 
 
 class Times(NamedTuple):

@@ -11,7 +11,7 @@ from timingnets.ticks.layout import (
     INPUT,
     OUT_INTEGRATION,
     RATE,
-    Wiring,
+    NetworkLayout,
 )
 from timingnets.ticks.products import add_products
 from timingnets.ticks.soft_max import soft_max
@@ -21,7 +21,7 @@ _LOGISTIC_LIMIT = 16.0
 
 
 @inlined
-def tick(wiring: Wiring, work: Workspace, live: int) -> None:
+def tick(wiring: NetworkLayout, work: Workspace, live: int) -> None:
     """The network types differ here only in which projections are lagged."""
     memory, lists = work.memory, work.lists
     for index in range(len(wiring.groups)):
@@ -44,7 +44,7 @@ def tick(wiring: Wiring, work: Workspace, live: int) -> None:
 
 
 @inlined
-def sum_inputs(wiring: Wiring, work: Workspace, live: int, group: Any) -> None:
+def sum_inputs(wiring: NetworkLayout, work: Workspace, live: int, group: Any) -> None:
     for block in range(group.blocks):
         bias = load(wiring.weights, group.bias + block)
         for i in range(live):
@@ -59,7 +59,7 @@ def sum_inputs(wiring: Wiring, work: Workspace, live: int, group: Any) -> None:
 
 
 @inlined
-def _activate(wiring: Wiring, work: Workspace, live: int, group: Any) -> None:
+def _activate(wiring: NetworkLayout, work: Workspace, live: int, group: Any) -> None:
     memory, lists = work.memory, work.lists
     for block in range(group.blocks):
         own = group.output + block

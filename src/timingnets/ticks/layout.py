@@ -51,7 +51,7 @@ _SHAPE = record(
 )
 
 
-class Wiring(NamedTuple):
+class NetworkLayout(NamedTuple):
     shape: Array  # one record
     groups: Array
     projections: Array  # in the order of their receivers
@@ -94,7 +94,7 @@ class Weights:
         )
 
 
-def lay_out(network: Network) -> tuple[Wiring, Weights]:
+def lay_out(network: Network) -> tuple[NetworkLayout, Weights]:
     """The wiring with zero weights, and the flat place there of each weight."""
     groups = _group_table(network)
     index = {group.name: place for place, group in enumerate(network.groups)}
@@ -141,7 +141,9 @@ def lay_out(network: Network) -> tuple[Wiring, Weights]:
     )
     weights, mirrored = aligned_zeros((used, LANES)), aligned_zeros(mirror_places.shape)
     constants = _constants(network, groups)
-    return Wiring(shape, groups, projections, constants, weights, mirrored, mirror_places), places
+    return NetworkLayout(
+        shape, groups, projections, constants, weights, mirrored, mirror_places
+    ), places
 
 
 def _group_table(network: Network) -> Array:

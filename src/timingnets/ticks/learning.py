@@ -6,7 +6,7 @@ from typing import NamedTuple
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import flushed
 from timingnets.numerics.lanes import LANES, filled, load, store
-from timingnets.ticks.layout import Array, Wiring
+from timingnets.ticks.layout import Array, NetworkLayout
 from timingnets.ticks.workspace import Workspace, sum_of_lanes
 
 
@@ -37,7 +37,7 @@ def wrapped(index: int, length: int) -> int:
 
 
 @inlined
-def learn(wiring: Wiring, work: Workspace, lesson: Lesson, batch: int) -> bool:
+def learn(wiring: NetworkLayout, work: Workspace, lesson: Lesson, batch: int) -> bool:
     """Update the weights after a batch, and say if training is over."""
     rule, outcomes, error, correct = lesson.rule, lesson.outcomes, 0.0, 0
     for index in range(len(outcomes)):
@@ -50,7 +50,9 @@ def learn(wiring: Wiring, work: Workspace, lesson: Lesson, batch: int) -> bool:
 
 
 @inlined
-def _step(wiring: Wiring, work: Workspace, rule: Rule, gradient: Array, steps: Array) -> None:
+def _step(
+    wiring: NetworkLayout, work: Workspace, rule: Rule, gradient: Array, steps: Array
+) -> None:
     """Change the weights, and clear the gradient."""
     scale = rule.gradient_scale
     if rule.bounded:
@@ -68,7 +70,7 @@ def _step(wiring: Wiring, work: Workspace, rule: Rule, gradient: Array, steps: A
 
 
 @inlined
-def _mirror(wiring: Wiring) -> None:
+def _mirror(wiring: NetworkLayout) -> None:
     for block in range(len(wiring.mirrored)):
         for lane in range(LANES):
             place = wiring.mirror_places[block, lane]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from timingnets.ticks.examples import Range
+from timingnets.ticks.examples import UnitRange
 from timingnets.ticks.network import Network
 
 # A group's name, its first unit, how many units, and where their values start among the range's.
@@ -23,10 +23,10 @@ class Side:
     def of(cls, network: Network, kind: str) -> Self:
         return cls(kind, tuple((group.name, group.size) for group in network.groups_of(kind)))
 
-    def ignores(self, given: Range) -> bool:
+    def ignores(self, given: UnitRange) -> bool:
         return given.group is not None and all(given.group != name for name, _ in self.groups)
 
-    def has_values(self, default: float, ranges: tuple[Range, ...]) -> bool:
+    def has_values(self, default: float, ranges: tuple[UnitRange, ...]) -> bool:
         """Whether an event with this default and these ranges leaves any unit other than NaN."""
         units = {name: [default] * size for name, size in self.groups}
         for given in ranges:
@@ -37,7 +37,7 @@ class Side:
                 )
         return any(not all(map(math.isnan, values)) for values in units.values())
 
-    def fault(self, given: Range) -> str | None:
+    def fault(self, given: UnitRange) -> str | None:
         """What is wrong, if the range has a unit that does not exist."""
         sizes = dict(self.groups)
         size = sum(sizes.values()) if given.group is None else sizes.get(given.group)
@@ -48,7 +48,7 @@ class Side:
         owner = f"group {given.group!r}" if given.group else "the network"
         return f"there is no {self.kind} unit {last}: {owner} has {size}, counted from 0"
 
-    def pieces(self, given: Range) -> Iterator[Piece]:
+    def pieces(self, given: UnitRange) -> Iterator[Piece]:
         """The range cut at the ends of groups. One that names an unknown group has none."""
         start = 0
         for name, size in self.groups:

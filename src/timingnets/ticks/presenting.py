@@ -5,8 +5,8 @@ from typing import Any
 
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.lanes import LANES, load, store, where
-from timingnets.ticks.layout import IS_UNIT, OUTPUT, Wiring, record
-from timingnets.ticks.schedule import Schedule
+from timingnets.ticks.layout import IS_UNIT, OUTPUT, NetworkLayout, record
+from timingnets.ticks.schedule import EventSchedule
 from timingnets.ticks.scoring import settle
 from timingnets.ticks.workspace import Workspace
 
@@ -16,14 +16,16 @@ OUTCOME = record("updates events correct cut targeted", "error")
 
 
 @inlined
-def begin(schedule: Schedule, member: Any, example: int) -> None:
+def begin(schedule: EventSchedule, member: Any, example: int) -> None:
     member.example, member.event = example, schedule.examples[example].first_event
     member.age, member.updates, member.correct, member.targeted = 0, 0, 1, 0
     member.error, member.likelihood = 0.0, 1.0
 
 
 @inlined
-def present(wiring: Wiring, schedule: Schedule, work: Workspace, held: int, index: int) -> None:
+def present(
+    wiring: NetworkLayout, schedule: EventSchedule, work: Workspace, held: int, index: int
+) -> None:
     """Put an event's inputs and targets into the state at `held`."""
     event = schedule.events[index]
     schedule.presented[index] = True
@@ -45,7 +47,7 @@ def present(wiring: Wiring, schedule: Schedule, work: Workspace, held: int, inde
 
 
 @inlined
-def _fill(wiring: Wiring, work: Workspace, group: Any, first: int, value: float) -> None:
+def _fill(wiring: NetworkLayout, work: Workspace, group: Any, first: int, value: float) -> None:
     """The padding gets NaN, so that it is neither clamped nor given an error derivative."""
     last = group.blocks - 1
     for block in range(last):
@@ -55,7 +57,7 @@ def _fill(wiring: Wiring, work: Workspace, group: Any, first: int, value: float)
 
 
 @inlined
-def report(wiring: Wiring, schedule: Schedule, member: Any, outcome: Any) -> None:
+def report(wiring: NetworkLayout, schedule: EventSchedule, member: Any, outcome: Any) -> None:
     example = schedule.examples[member.example]
     settle(member)
     outcome.updates, outcome.correct = member.updates, member.correct

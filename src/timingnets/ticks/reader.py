@@ -11,7 +11,7 @@ from timingnets.core.cycle_collector import collection_paused
 from timingnets.core.text import HAS_NUL, decode
 from timingnets.errors import InputError
 from timingnets.ticks import limits
-from timingnets.ticks.examples import Edit, Event, Example, ExampleSet, Range, Source, Times
+from timingnets.ticks.examples import Edit, Event, Example, ExampleSet, Source, Times, UnitRange
 from timingnets.ticks.scanner import Scanner, token
 
 _FIELDS = {
@@ -86,7 +86,7 @@ class _FileReader(Scanner):
         super().__init__(source)
         self.as_lens = as_lens
         self.events_read = self.events_listed = 0
-        self.entries: dict[tuple[str, str, float], tuple[Range, ...]] = {}
+        self.entries: dict[tuple[str, str, float], tuple[UnitRange, ...]] = {}
 
     def read(self) -> ExampleSet:
         opening = None
@@ -182,7 +182,7 @@ class _FileReader(Scanner):
         cause = f"there is no event {event}: this example has {count}, counted from 0"
         return self.source.error(place, cause)
 
-    def entry(self, letter: str, active: float) -> tuple[Range, ...]:
+    def entry(self, letter: str, active: float) -> tuple[UnitRange, ...]:
         """An entry's ranges. Files repeat short entries, which are read once and then shared."""
         short = _SHORT_ENTRY.match(self.text, self.place)
         if short and (known := self.entries.get((letter, short[0], active))):
@@ -193,18 +193,18 @@ class _FileReader(Scanner):
             self.entries[letter, short[0], active] = ranges
         return ranges
 
-    def ranges(self, sparse: bool, active: float) -> tuple[Range, ...]:
-        ranges: list[Range] = []
+    def ranges(self, sparse: bool, active: float) -> tuple[UnitRange, ...]:
+        ranges: list[UnitRange] = []
         group, number, start = None, None, self.place
         while True:
             if sparse:
                 units, values = self.sparse_units(), (active if number is None else number,)
                 if units != ():
-                    ranges.append(Range(group, units, values, start))
+                    ranges.append(UnitRange(group, units, values, start))
             elif dense := self.reals():
                 first = int(number or 0)
                 span = self.within_limit(range(first, first + len(dense)), start)
-                ranges.append(Range(group, (span,), dense, start))
+                ranges.append(UnitRange(group, (span,), dense, start))
             if not (opening := self.take(_RANGE_START)):
                 return tuple(ranges)
             start, sparse = opening.start(), opening[0][0] == "{"

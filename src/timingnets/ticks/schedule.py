@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from timingnets.numerics.lanes import LANES
-from timingnets.ticks.examples import Event, ExampleSet, Range
-from timingnets.ticks.layout import Array, Wiring, record
+from timingnets.ticks.examples import Event, ExampleSet, UnitRange
+from timingnets.ticks.layout import Array, NetworkLayout, record
 from timingnets.ticks.network import Network
 from timingnets.ticks.placing import Side
 
@@ -20,7 +20,7 @@ _EVENT = record(
 _PIECE = record("first_unit units first_value stride")  # a sparse range's stride is 0
 
 
-class Schedule(NamedTuple):
+class EventSchedule(NamedTuple):
     examples: Array
     events: Array
     pieces: Array
@@ -35,7 +35,7 @@ Faults = dict[int, Fault]  # by the event that cannot be presented
 class _Pieces:
     """The pieces and values of all ranges. Events often share ranges, and then share these."""
 
-    def __init__(self, network: Network, wiring: Wiring) -> None:
+    def __init__(self, network: Network, wiring: NetworkLayout) -> None:
         self.starts = {
             kind: dict(zip(network.sizes, (wiring.groups[place] * LANES).tolist(), strict=True))
             for kind, place in (("input", "output"), ("output", "held_target"))
@@ -45,7 +45,7 @@ class _Pieces:
         self.values = array("d")
         self.known: dict[tuple[int, str], tuple[int, int, Fault | None]] = {}
 
-    def of(self, ranges: tuple[Range, ...], kind: str) -> tuple[int, int, Fault | None]:
+    def of(self, ranges: tuple[UnitRange, ...], kind: str) -> tuple[int, int, Fault | None]:
         """Where their pieces start and stop, and their first fault."""
         key = id(ranges), kind  # the examples keep them alive
         if key not in self.known:
@@ -62,7 +62,9 @@ class _Pieces:
         return self.known[key]
 
 
-def schedule_of(examples: ExampleSet, network: Network, wiring: Wiring) -> tuple[Schedule, Faults]:
+def schedule_of(
+    examples: ExampleSet, network: Network, wiring: NetworkLayout
+) -> tuple[EventSchedule, Faults]:
     @cache
     def in_ticks(least: float, most: float, grace: float) -> tuple[tuple[int, int, int], int]:
         ticks = network.event_ticks(*examples.times_of(Event(least, most, grace)))
@@ -84,7 +86,7 @@ def schedule_of(examples: ExampleSet, network: Network, wiring: Wiring) -> tuple
         scale = example.frequency if network.pseudo_example_freq else 1.0
         longest = min(longest, network.updates_per_example)
         example_rows.append((first, len(event_rows), longest, scale))
-    schedule = Schedule(
+    schedule = EventSchedule(
         np.array(example_rows, _EXAMPLE),
         np.array(event_rows, _EVENT),
         np.array(pieces.rows, _PIECE),

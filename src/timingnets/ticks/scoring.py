@@ -5,14 +5,16 @@ from typing import Any
 
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.lanes import LANES, Lanes, load, store, where
-from timingnets.ticks.layout import CROSS_ENTROPY, DIVERGENCE, OUTPUT, SUM_SQUARED, Wiring
+from timingnets.ticks.layout import CROSS_ENTROPY, DIVERGENCE, OUTPUT, SUM_SQUARED, NetworkLayout
 from timingnets.ticks.workspace import Workspace
 
 _HUGE = 1e8  # Lens's stand-in for infinity
 
 
 @inlined
-def score(wiring: Wiring, work: Workspace, member: Any, now: int, held: int, grace: bool) -> None:
+def score(
+    wiring: NetworkLayout, work: Workspace, member: Any, now: int, held: int, grace: bool
+) -> None:
     """Record this tick's targets, and add its error to the member's."""
     for index in range(len(wiring.groups)):
         group = wiring.groups[index]
@@ -73,7 +75,7 @@ def error_derivative(y: Lanes, t: Lanes, error: int) -> Lanes:
 
 @inlined
 def criterion_met(
-    wiring: Wiring, work: Workspace, now: int, held: int, testing: bool, at_end: bool
+    wiring: NetworkLayout, work: Workspace, now: int, held: int, testing: bool, at_end: bool
 ) -> bool:
     """Some group has a criterion, and all that do are strictly within it of the real targets.
 
@@ -110,7 +112,7 @@ def _strongest(work: Workspace, outputs: int, targets: int, units: int) -> tuple
 
 
 @inlined
-def has_targets(wiring: Wiring, work: Workspace, held: int) -> bool:
+def has_targets(wiring: NetworkLayout, work: Workspace, held: int) -> bool:
     found = False
     for index in range(len(wiring.groups)):
         group, unit = wiring.groups[index], 0

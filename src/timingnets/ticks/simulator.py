@@ -14,7 +14,7 @@ from timingnets.ticks.layout import Array, Weights, lay_out
 from timingnets.ticks.learning import Lesson, Rule
 from timingnets.ticks.network import Network, Training
 from timingnets.ticks.presenting import DIFFERENTIATE, LEARN, OUTCOME, TEST, TRAIN
-from timingnets.ticks.schedule import Faults, Schedule, schedule_of
+from timingnets.ticks.schedule import EventSchedule, Faults, schedule_of
 from timingnets.ticks.suitability import check_suits, check_teaches
 from timingnets.ticks.workspace import Workspace, frames_of, workspace_for
 
@@ -58,7 +58,7 @@ class Trace:
 @dataclass
 class _Scheduled:
     examples: ExampleSet
-    schedule: Schedule
+    schedule: EventSchedule
     faults: Faults
     trained: bool = False
     next_example: int = 0  # for training

@@ -6,12 +6,12 @@ from typing import Any
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import exp
 from timingnets.numerics.lanes import LANES, filled, load, store, where
-from timingnets.ticks.layout import IS_UNIT, Wiring
+from timingnets.ticks.layout import IS_UNIT, NetworkLayout
 from timingnets.ticks.workspace import Workspace, largest_lane, sum_of_lanes
 
 
 @inlined
-def soft_max(wiring: Wiring, work: Workspace, now: int, group: Any) -> None:
+def soft_max(wiring: NetworkLayout, work: Workspace, now: int, group: Any) -> None:
     """Replace the group's summed inputs x by exp(x) / sum(exp(x))."""
     memory, first = work.memory, now + group.signal
     largest = filled(load(memory, first), work.numbers[first * LANES])

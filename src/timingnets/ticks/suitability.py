@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from timingnets.errors import InputError, unknown
 from timingnets.ticks.clock import NEVER
-from timingnets.ticks.examples import Event, Example, ExampleSet, Range
+from timingnets.ticks.examples import Event, Example, ExampleSet, UnitRange
 from timingnets.ticks.network import Network
 from timingnets.ticks.placing import Side
 
@@ -52,7 +52,7 @@ def ignored_ranges(examples: ExampleSet, network: Network) -> int:
     )
 
 
-def _ranges(examples: ExampleSet, field: str) -> Iterator[Range]:
+def _ranges(examples: ExampleSet, field: str) -> Iterator[UnitRange]:
     for example in examples:
         for _, name, ranges in example.edits:
             if name == field:

@@ -11,7 +11,7 @@ import numpy as np
 
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, store
-from timingnets.ticks.layout import Array, Wiring, record
+from timingnets.ticks.layout import Array, NetworkLayout, record
 
 # The event's inputs and targets; integrated inputs; then the backward sweep's three.
 INPUTS, TARGETS, INTEGRATED, CARRIED, BACK_EVEN, BACK_ODD = range(6)
@@ -35,7 +35,7 @@ class Workspace(NamedTuple):
     scratch: Array  # one block, for reading its lanes one by one
 
 
-def workspace_for(wiring: Wiring, remembered: int, examples: int) -> Workspace:
+def workspace_for(wiring: NetworkLayout, remembered: int, examples: int) -> Workspace:
     """Room to go back through `remembered` ticks, for as many of `examples` as should share it."""
     slots, shape = remembered + 1, wiring.shape[0]
     blocks = slots * shape["frame"] + _STRETCHES * shape["blocks"]
@@ -46,19 +46,19 @@ def workspace_for(wiring: Wiring, remembered: int, examples: int) -> Workspace:
     return Workspace(memory, memory.reshape(-1), members, notes, lists, scratch)
 
 
-def frames_of(work: Workspace, wiring: Wiring) -> Array:
+def frames_of(work: Workspace, wiring: NetworkLayout) -> Array:
     """(slot, member, number): a view of the rings."""
     (gang, slots), width = work.notes.shape, wiring.shape[0]["frame"] * LANES
     return work.numbers[: slots * gang * width].reshape(slots, gang, width)
 
 
 @inlined
-def frame_at(wiring: Wiring, work: Workspace, slot: int, member: int) -> int:
+def frame_at(wiring: NetworkLayout, work: Workspace, slot: int, member: int) -> int:
     return (slot * len(work.members) + member) * wiring.shape[0].frame  # type: ignore[no-any-return]
 
 
 @inlined
-def state_at(wiring: Wiring, work: Workspace, member: int) -> int:
+def state_at(wiring: NetworkLayout, work: Workspace, member: int) -> int:
     rings = frame_at(wiring, work, work.notes.shape[1], 0)
     return rings + _STRETCHES * member * wiring.shape[0].blocks  # type: ignore[no-any-return]
 

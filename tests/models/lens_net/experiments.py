@@ -89,7 +89,6 @@ _EXPERIMENTS = {
     "lens_delay": ("examples", DELAY | {"updates": 3000, "replicates": 36}),
     "lens_discrimination": ("discrimination", {"test_trials": 500, "replicates": 8}),
 }
-_EXPERIMENTS["lens_first_pulse"] = _EXPERIMENTS["lens_discrimination"]
 
 
 def small(name, **changes):

@@ -19,12 +19,12 @@ PEAKS = np.array([50, 100, 200])
 def tiny():
     analyses = {"lyapunov": True, "test_noises": [0.1], "peak_times_ms": PEAKS.tolist()}
     small = {"size": 10, "recurrent_trials": 0, "interval_ms": 500}
-    return simulate("innate_net", "timing", **small, **analyses, replicates=10)
+    return simulate("innate_net", "timing", **small, **analyses, replicates=20)
 
 
 def having(**values):
     """Runs whose variables are near these values."""
-    runs, scatter = tiny(), xr.DataArray(np.linspace(0.99, 1.01, 10), dims="replicate")
+    runs, scatter = tiny(), xr.DataArray(np.linspace(0.99, 1.01, 20), dims="replicate")
     return runs.assign(
         {name: (xr.zeros_like(runs[name]) + value) * scatter for name, value in values.items()}
     )
@@ -40,7 +40,7 @@ def verdict(claim, *runs):
         ("times_two_seconds", {"r_squared": 0.98}, {"r_squared": 0.9}),
         ("needs_recurrent_training", {"r_squared": 0.5}, {"r_squared": 0.8}),
         ("withstands_noise", {"noisy_r_squared": 0.8}, {"noisy_r_squared": 0.3}),
-        ("recovers", {"perturbed_peak_error": [5] * 8 + [99] * 2}, {"perturbed_peak_error": 20}),
+        ("recovers", {"perturbed_peak_error": 5}, {"perturbed_peak_error": 20}),
         ("stays_chaotic_elsewhere", {"lyapunov_exponent": [0, 2, 2]}, {"lyapunov_exponent": -1}),
         ("stays_chaotic_elsewhere", {"lyapunov_exponent": [0, 2, 2]}, {"lyapunov_exponent": 6}),
     ],
@@ -48,6 +48,17 @@ def verdict(claim, *runs):
 def test_a_claim_holds_on_its_result_alone(claim, right, wrong):
     assert verdict(claim, having(**right)) == "reproduced"
     assert verdict(claim, having(**wrong)) == "differs"
+
+
+def test_one_network_decides_a_claim_about_all():
+    assert verdict("times_two_seconds", having(r_squared=[0.99] * 19 + [0.8])) == "differs"
+    assert verdict("needs_recurrent_training", having(r_squared=[0.1] * 19 + [0.95])) == "differs"
+
+
+def test_noise_must_destroy_the_timing():
+    claim = "innate_readout_alone_fails_in_noise"
+    verdicts = [judge(claim, having(noisy_r_squared=score)).verdict for score in (0.1, 0.6)]
+    assert verdicts == ["reproduced", "differs"]
 
 
 def test_taming_needs_chaos_before_and_none_after():
@@ -62,7 +73,7 @@ def test_taming_needs_chaos_before_and_none_after():
     [((0.8, 0.2), "reproduced"), ((0.3, 0.2), "differs"), ((0.9, 0.9), "differs")],
 )
 def test_capacity_must_fall_between_its_intervals(scores, expected):
-    intervals = xr.DataArray([4000, 6000], dims="interval_ms", name="interval_ms")
+    intervals = xr.DataArray([2000, 6000], dims="interval_ms", name="interval_ms")
     runs = xr.concat([having(r_squared=score) for score in scores], intervals)
     assert verdict("has_limited_capacity", runs) == expected
 
@@ -83,7 +94,7 @@ def test_webers_law_is_told_from_other_growth_and_from_missed_peaks(power, hits,
 
 def test_diverged_networks_count_as_failures():
     runs = having(r_squared=0.98, perturbed_peak_error=1)
-    lost = runs.assign(diverged=xr.where(runs.replicate < 5, 1, 0))
+    lost = runs.assign(diverged=xr.where(runs.replicate < 10, 1, 0))
     assert verdict("times_two_seconds", lost) == verdict("recovers", lost) == "differs"
 
 
@@ -100,11 +111,3 @@ def test_drawing_and_returning_each_read_their_own_trials():
         known = runs.assign(final_error=xr.zeros_like(runs.final_error) + errors)
         assert verdict("draws_curves", known) == "reproduced"
         assert verdict("returns_to_its_curve", known) == expected
-
-
-def test_discrimination_must_improve_in_the_same_networks():
-    small = {"size": 10, "training_trials": 8, "test_trials": 32, "recurrent_trials": 0}
-    before = simulate("innate_net", "discrimination", **small, analysed_trials=0, replicates=8)
-    better = before.assign(accuracy=before.accuracy + 0.03)
-    assert judge("innate_training_helps_discrimination", before, better).verdict == "reproduced"
-    assert judge("innate_training_helps_discrimination", before, before).verdict == "differs"

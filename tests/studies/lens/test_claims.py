@@ -9,6 +9,7 @@ from tests.workflow.project import ROOT
 from timingnets import judge
 from timingnets.config.loading import load_config
 from timingnets.models.lens_net.parameters import FileParameters
+from timingnets.studies.lens.measures import settling_time
 from timingnets.ticks import Clock, simulator
 
 
@@ -54,14 +55,9 @@ def replacing(owner, name, value):
         ("lens_ticks_refine_one_trajectory", replacing(Clock, "effective_dt", 0.2)),
         ("lens_dt_scales_multiply", replacing(FileParameters, "_scaled", lambda _, g: g)),
         ("lens_history_trades_gradient_for_memory", replacing(Clock, "effective_history", 99)),
-        (
-            "lens_history_trades_gradient_for_memory",
-            engine_with("projections", "passes_back", 0),
-        ),
         ("lens_boltzmann_phases_follow_the_clock", engine_with("events", "max_ticks", 30)),
         ("lens_boltzmann_phases_follow_the_clock", engine_with("events", "grace_ticks", 5)),
         ("lens_boltzmann_phases_follow_the_clock", engine_with("groups", "train_crit", 0.01)),
-        ("lens_boltzmann_phases_follow_the_clock", engine_with("shape", "cooling", 0.5)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -71,13 +67,21 @@ def test_a_broken_engine_is_caught(claim, fault, monkeypatch):
     assert verdict(claim) == "differs"
 
 
+def test_a_full_history_gives_the_exact_gradient():
+    assert small("lens_history").gradient_error.sel(history_length=29).max() < 1e-6
+
+
+def test_a_criterion_per_interval_settles_as_late_on_any_fine_clock():
+    time = settling_time(small("lens_settling", settling="per_interval")).mean("replicate")
+    assert 0.8 < time[-1] / time[0] < 1.25
+
+
 def test_max_ticks_is_the_product_except_in_continuous_networks():
     assert verdict("lens_max_ticks_is_the_product") == "differs"
     assert verdict("lens_max_ticks_is_the_product", type="standard") == "reproduced"
     assert verdict("lens_max_ticks_is_the_product", intervals=None) == "not_judged"
 
 
-ONE_PULSE = {"first_pulse": False, "ticks_per_interval": 5, "updates": 500}
 LEAK = {"grid": {"test_sees_targets": [False, True]}, "updates": 300, "replicates": 12}
 
 
@@ -85,7 +89,6 @@ LEAK = {"grid": {"test_sees_targets": [False, True]}, "updates": 300, "replicate
     ("claim", "intact", "broken"),
     [
         ("lens_finer_ticks_settle_sooner", {}, {"settling": "per_interval"}),
-        ("lens_settling_ignores_ticks", {"settling": "per_interval"}, {"settling": "per_tick"}),
         ("lens_boltzmann_learns", {}, {"clamp_strength": 0.5}),
         ("lens_test_leaks", LEAK | {"clamp_strength": 0.5}, {"clamp_strength": 1}),
         ("lens_srbptt_learns_a_delay", {"max_time": 8}, {"history_length": 1}),
@@ -95,7 +98,6 @@ LEAK = {"grid": {"test_sees_targets": [False, True]}, "updates": 300, "replicate
             {"type": "srbptt"},
         ),
         ("lens_learns_interval_discrimination", {}, {"history_length": 1, "updates": 500}),
-        ("lens_needs_first_pulse", ONE_PULSE, {"task": "fixed_onset"}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -36,9 +36,7 @@ FULL = {"size": 300, "density": 0.05, "training_trials": 640, "test_trials": 320
 CASES = [
     ("reaches_poster_accuracy", [FULL], [NO_FIRST]),
     ("needs_first_pulse", [NO_FIRST], [FIXED | NO_FIRST]),
-    ("needs_second_pulse", [NO_SECOND | {"size": 20, "test_trials": 640}], [{}]),
     ("fixed_onset_needs_one_pulse", [FIXED | NO_FIRST], [NO_FIRST]),
-    ("needs_learning", [WATCHED], [{}]),
     (
         "memory_is_recurrent",
         [FULL, SLOW | {"time_constant_ms": 15}],
@@ -48,8 +46,6 @@ CASES = [
     ("is_distributed", [FULL, {"readout_fraction": 0.01}], [FULL, {}]),
     ("classes_separate", [FULL], [NO_FIRST]),
     ("information_peaks_at_300", [WATCHED], [WATCHED | {"lead_in_ms": 0}]),
-    ("fixed_onset_peaks_at_300", [FIXED], [WATCHED | {"lead_in_ms": 0}]),
-    ("peak_follows_lead_in", [PEAKS], [PEAKS | NO_SECOND]),
     ("peak_follows_boundary", [PEAKS], [PEAKS | NO_SECOND]),
     ("peak_needs_no_recurrence", [WATCHED | {"gain": 0}], [WATCHED | NO_SECOND]),
     (
@@ -64,6 +60,11 @@ CASES = [
 def test_a_claim_holds_until_the_network_is_broken(claim, intact, broken):
     assert verdict(claim, *intact) == "reproduced"
     assert verdict(claim, *broken) == "differs"
+
+
+@pytest.mark.parametrize("broken", [NO_SECOND | {"size": 20, "test_trials": 640}, WATCHED])
+def test_nothing_leaks_the_class_without_the_second_pulse_or_learning(broken):
+    assert judge("cannot_discriminate", _runs(**broken)).verdict == "reproduced"
 
 
 def test_a_quarter_of_the_posters_errors_is_more_than_passing_it():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from timingnets.models.innate_net.parameters import FOLLOWED_MS, KICK_TIMES_MS, LATE_MS
-from timingnets.models.innate_net.session import Session, pulse
+from timingnets.models.innate_net.session import InnateSession, pulse
 from timingnets.models.recurrent.dynamics import Tile
 from timingnets.numerics.arrays import Floats
 
@@ -14,7 +14,7 @@ _KICK = 1e-7
 _ROUNDING = 1e-16  # a distance below this cannot be told from none
 
 
-def log_distances(session: Session) -> Floats:
+def log_distances(session: InnateSession) -> Floats:
     """(trajectory, lag): the log distance between rates after a kick, as a mean over kicks.
 
     The trials are in float64 and have no noise. Each trajectory takes a lane, and its kicked

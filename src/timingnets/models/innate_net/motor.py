@@ -9,7 +9,7 @@ from timingnets.core.declarations import protocol
 from timingnets.core.runs import Result, Run
 from timingnets.models.innate_net.model import CONDITIONS, MOTOR, SHOWN_TRIALS
 from timingnets.models.innate_net.parameters import MotorParameters
-from timingnets.models.innate_net.session import Session
+from timingnets.models.innate_net.session import InnateSession
 from timingnets.models.recurrent.least_squares import Diverged
 from timingnets.numerics.arrays import Floats
 
@@ -41,7 +41,7 @@ def curves(progress: Floats) -> Floats:
 
 def _measure(run: Run[MotorParameters]) -> dict[str, ArrayLike]:
     p = run.parameters
-    session, drawing = Session(run, p.steps, p.drawing_ms), slice(p.pulse_end_ms + 1, None)
+    session, drawing = InnateSession(run, p.steps, p.drawing_ms), slice(p.pulse_end_ms + 1, None)
     targets = curves((np.arange(p.steps + 1) - p.pulse_end_ms).clip(min=0) / p.drawing_ms)
     session.train_recurrent(len(PATTERNS))
     readout = session.train_readout(list(targets), p.noise)

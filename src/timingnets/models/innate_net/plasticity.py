@@ -34,7 +34,7 @@ _PRESYNAPTIC, _PRODUCT = range(2)
 
 
 @dataclass(frozen=True)
-class Lesson:
+class InnateTrajectory:
     """One input, and the innate rates (update, plastic unit) that followed it."""
 
     inputs: Floats  # (step, input)
@@ -71,14 +71,16 @@ class PlasticNetwork:
         """The network with the weights that it now has."""
         return replace(self._network, weights=self._weights[self._places].astype(float))
 
-    def record(self, start: Floats, inputs: Floats, update_steps: range) -> Lesson:
+    def record(self, start: Floats, inputs: Floats, update_steps: range) -> InnateTrajectory:
         """The lesson that one trial without noise or learning gives."""
-        lesson = Lesson(inputs, update_steps, np.empty((len(update_steps), self._plastic), "f4"))
+        lesson = InnateTrajectory(
+            inputs, update_steps, np.empty((len(update_steps), self._plastic), "f4")
+        )
         self._trial(start, lesson, 0.0, np.random.default_rng(0), learning=False)
         return lesson
 
     def train(
-        self, start: Floats, lesson: Lesson, noise: float, random: np.random.Generator
+        self, start: Floats, lesson: InnateTrajectory, noise: float, random: np.random.Generator
     ) -> float:
         """Learn through one trial, and return the mean squared error just before the updates.
 
@@ -92,7 +94,7 @@ class PlasticNetwork:
     def _trial(
         self,
         start: Floats,
-        lesson: Lesson,
+        lesson: InnateTrajectory,
         noise: float,
         random: np.random.Generator,
         learning: bool,

@@ -59,7 +59,7 @@ def squared_correlation(outputs: Floats, target: Floats) -> Floats:
     return squares
 
 
-class Session:
+class InnateSession:
     """One network. Every trial has `steps` steps, and learning lasts `training_ms`."""
 
     def __init__(self, run: Run[InnateParameters], steps: int, training_ms: int) -> None:

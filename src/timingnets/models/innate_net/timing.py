@@ -10,7 +10,7 @@ from timingnets.core.runs import Result, Run
 from timingnets.models.innate_net import lyapunov
 from timingnets.models.innate_net.model import CONDITIONS, SHOWN_TRIALS, SHOWN_UNITS, TIMING
 from timingnets.models.innate_net.parameters import TimingParameters
-from timingnets.models.innate_net.session import Session, pulse, squared_correlation
+from timingnets.models.innate_net.session import InnateSession, pulse, squared_correlation
 from timingnets.models.recurrent.least_squares import Diverged
 from timingnets.numerics.arrays import Floats, Singles
 
@@ -68,7 +68,7 @@ def _peak_times(p: TimingParameters, outputs: Singles) -> Floats:
 
 def _measure(run: Run[TimingParameters]) -> Values:
     p = run.parameters
-    session, target = Session(run, p.steps, p.window_ms), targets(p, [p.interval_ms])
+    session, target = InnateSession(run, p.steps, p.window_ms), targets(p, [p.interval_ms])
 
     def r_squared(outputs: Singles) -> Floats:
         scores = squared_correlation(_in_window(p, outputs), _in_window(p, target[0]))
@@ -105,7 +105,7 @@ def _measure(run: Run[TimingParameters]) -> Values:
     return values
 
 
-def _spread(p: TimingParameters, session: Session) -> Values:
+def _spread(p: TimingParameters, session: InnateSession) -> Values:
     """Further outputs of the same network, each taught to peak at its own time under noise."""
     readout = session.train_readout([targets(p, sorted(p.peak_times_ms))], p.peak_noise)
     outputs = session.test("peaks", readout, [pulse(p, p.steps)] * p.peak_trials, p.peak_noise)

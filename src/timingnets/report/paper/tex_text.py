@@ -30,6 +30,7 @@ _ACCENTS = {
     **dict(zip("\u0306\u030a\u030c\u0323\u0327\u0328", "urvdck", strict=True)),
     "\u0326": "textcommabelow",
 }
+_ABOVE = 230  # Unicode's class of such accents
 _ONLY_IN_T1 = re.compile(r"\\(k|dh|DH|th|TH|dj|DJ|ng|NG|guil\w+|quote\w+base)\b")
 _OPENING_QUOTE = re.compile(r"""(?<![^\s(\[])("|'(?=.*'))(?=\S)""")
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
@@ -77,6 +78,15 @@ def _in_maths(sign: str) -> str:
     return spelled if spelled.startswith(r"\ensuremath") else rf"{{\mbox{{{spelled}}}}}"
 
 
+def _accented(letter: str, marks: list[str]) -> str:
+    """TeX puts only one accent on top of a letter, so a second is raised over it."""
+    above = [mark for mark in marks if unicodedata.combining(mark) == _ABOVE]
+    for mark in (*above[:1], *(mark for mark in marks if mark not in above)):
+        letter = rf"\{_ACCENTS[mark]}{{{letter}}}"
+    raised = (rf"\makebox[0pt][l]{{\raisebox{{.5ex}}{{\{_ACCENTS[m]}{{}}}}}}" for m in above[1:])
+    return "".join(raised) + letter
+
+
 @cache
 def _spelled(sign: str) -> str:
     """In braces, which make it one letter for BibTeX. Other scripts are left for XeLaTeX."""
@@ -86,8 +96,7 @@ def _spelled(sign: str) -> str:
         command, *marks = unicodedata.normalize("NFD", sign)
         if not (command.isascii() and _ACCENTS.keys() >= set(marks)):
             return sign
-        for mark in marks:
-            command = rf"\{_ACCENTS[mark]}{{{command}}}"
+        command = _accented(command, marks)
     if command.startswith(r"\ensuremath"):
         return command
     encoding = r"\fontencoding{T1}\selectfont" * bool(_ONLY_IN_T1.search(command))

@@ -1,4 +1,4 @@
-"""What innate training does to timing, chaos, motor patterns and discrimination."""
+"""What innate training does to timing, chaos and motor patterns."""
 
 import xarray as xr
 
@@ -8,6 +8,7 @@ from timingnets.measures.runs import sound
 from timingnets.measures.uncertainty import bootstrap, exact
 
 _PEAK_SLACK_MS = 15
+_TIMED = 0.9  # the R² of a network that times its interval
 
 
 def _recorded(
@@ -21,6 +22,10 @@ def _fit(runs: xr.Dataset) -> xr.DataArray:
     return _recorded(runs, "r_squared").fillna(0)
 
 
+def _in_noise(runs: xr.Dataset) -> xr.DataArray:
+    return at(_recorded(runs, "noisy_r_squared", "test_noises"), test_noise=0.1)
+
+
 def _exponent(runs: xr.Dataset, trajectory: str) -> xr.DataArray:
     exponents = _recorded(runs, "lyapunov_exponent", "lyapunov: true")
     return exponents.sel(trajectory=trajectory, drop=True)
@@ -28,21 +33,34 @@ def _exponent(runs: xr.Dataset, trajectory: str) -> xr.DataArray:
 
 @claim
 def innate_net_times_two_seconds(runs: xr.Dataset) -> list[Check]:
-    """The output follows the target closely."""
-    return [Check("mean R²", bootstrap(_fit(runs)), low=0.95)]
+    """The output follows the target closely, in every network."""
+    scores = _fit(runs)
+    worst = exact(scores.min("replicate"), enough(runs))
+    return [Check("mean R²", bootstrap(scores), low=0.95), Check("worst R²", worst, low=_TIMED)]
 
 
 @claim
 def innate_net_needs_recurrent_training(runs: xr.Dataset) -> list[Check]:
-    """The output follows the target poorly."""
-    return [Check("mean R²", bootstrap(_recorded(runs, "r_squared")), high=0.7, strict=True)]
+    """The output follows the target poorly on average, and closely in no network."""
+    scores = _recorded(runs, "r_squared")
+    best = exact(scores.max("replicate"), enough(runs))
+    return [
+        Check("mean R²", bootstrap(scores), high=0.7, strict=True),
+        Check("best R²", best, high=_TIMED, strict=True),
+    ]
+
+
+@claim
+def innate_readout_alone_fails_in_noise(runs: xr.Dataset) -> list[Check]:
+    """At a noise of 0.1, the output hardly follows the target."""
+    return [Check("mean R² at a noise of 0.1", bootstrap(_in_noise(runs)), high=0.25)]
 
 
 @claim
 def innate_net_has_limited_capacity(runs: xr.Dataset) -> list[Check]:
-    """The mean R² falls through 0.5 between intervals of 4 and 6 s."""
+    """The mean R² falls through 0.5 between intervals of 2 and 6 s."""
     return [
-        Check("mean R² at 4 s", bootstrap(_fit(at(runs, interval_ms=4000))), low=0.5),
+        Check("mean R² at 2 s", bootstrap(_fit(at(runs, interval_ms=2000))), low=0.5),
         Check("at 6 s", bootstrap(_recorded(at(runs, interval_ms=6000), "r_squared")), high=0.5),
     ]
 
@@ -70,15 +88,14 @@ def innate_net_stays_chaotic_elsewhere(runs: xr.Dataset) -> list[Check]:
 @claim
 def innate_net_recovers(runs: xr.Dataset) -> list[Check]:
     """Four networks in five still peak on time after a perturbation."""
-    count = enough(runs)
-    share = (_recorded(runs, "perturbed_peak_error") <= _PEAK_SLACK_MS).mean("replicate")
-    return [Check(f"share of networks within {_PEAK_SLACK_MS} ms", exact(share, count), low=0.8)]
+    on_time = _recorded(runs, "perturbed_peak_error") <= _PEAK_SLACK_MS
+    return [Check(f"share of networks within {_PEAK_SLACK_MS} ms", bootstrap(on_time), low=0.8)]
 
 
 @claim
 def innate_net_withstands_noise(runs: xr.Dataset) -> list[Check]:
     """The output still follows the target at a noise of 0.1."""
-    scores = at(_recorded(runs, "noisy_r_squared", "test_noises"), test_noise=0.1).fillna(0)
+    scores = _in_noise(runs).fillna(0)
     return [Check("mean R² at a noise of 0.1", bootstrap(scores), low=0.5)]
 
 
@@ -100,15 +117,3 @@ def peak_spread_grows(runs: xr.Dataset, *, least: float, most: float | None = No
         Check("exponent of the spread", bootstrap(powers.fillna(0)), least, most),
         Check("share of peaks within 100 ms", bootstrap(hits), low=0.8),
     ]
-
-
-@claim
-def innate_training_helps_discrimination(before: xr.Dataset, after: xr.Dataset) -> list[Check]:
-    """The same networks gain at least one point of accuracy."""
-    first, last = (
-        _recorded(runs, "accuracy", "the protocol discrimination").reset_coords(drop=True)
-        for runs in (before, after)
-    )
-    pair = xr.Dataset({"before": first, "after": last.fillna(0.5)})
-    gain = bootstrap(pair, lambda mean: mean["after"] - mean["before"])
-    return [Check("gain in accuracy", gain, low=0.01)]

@@ -21,14 +21,17 @@ from timingnets.studies.laje2013.figures.shared import stages
 # Mean R² by interval in seconds, read from Fig 3 of Vitay, ReScience 2(1), 2016.
 _VITAY = {0.25: 1, 0.5: 1, 1: 1, 2: 0.99, 3: 0.99, 4: 0.86, 5: 0.36, 6: 0.19, 7: 0.04, 8: 0.14}
 _GROWTHS = {"Weber's law": (1, GUIDE["linestyle"]), "Square root": (0.5, ":")}
-_NOTE = "Means of {}, with 95% intervals. Small dots are single networks."
+_WIDEST_GAP_S = 2
+_NOTE = "From the mean of {}, with 95% intervals. Small dots are single runs."
 
 
 def _draw_networks(
-    ax: Axes, values: xr.DataArray, x: str, name: str, colour: str | None
+    ax: Axes, values: xr.DataArray, x: str, name: str, colour: str | None, joined: bool = True
 ) -> xr.Dataset:
     summary = bootstrap(values).as_dataset().assign(run=values).dropna(x, how="all")
-    draw_estimates(ax, summary, x, color=colour, label=name)
+    draw_estimates(ax, summary, x, band=joined, color=colour, label=name, ls="-" * joined)
+    if not joined:
+        ax.vlines(summary[x], summary["low"], summary["high"], color=ax.lines[-1].get_color())
     dots: dict[str, Any] = {"color": ax.lines[-1].get_color(), "alpha": 0.5, "markeredgewidth": 0}
     ax.plot(summary[x], summary["run"].transpose(x, ...), ".", **dots)
     return summary.reset_coords(drop=True)
@@ -44,7 +47,10 @@ def capacity(request: Request) -> Drawing:
     for name, colour, stage in stages(runs, "r_squared", "the protocol `timing`", "interval_ms"):
         scores = sound(stage, "r_squared").rename(interval_ms="interval_s")
         scores = scores.assign_coords(interval_s=scores["interval_s"] / 1000)
-        tables.append(tidy(_draw_networks(ax, scores, "interval_s", name, colour), stage=name))
+        # A line across a wide gap would suggest where timing fails.
+        joined = bool(np.diff(np.sort(scores["interval_s"])).max(initial=0) <= _WIDEST_GAP_S)
+        summary = _draw_networks(ax, scores, "interval_s", name, colour, joined)
+        tables.append(tidy(summary, stage=name))
     theirs = pd.DataFrame(
         {"stage": "Vitay 2016", "interval_s": [*_VITAY], "value": _VITAY.values()}
     )

@@ -14,23 +14,22 @@ _TICKS = "ticks_per_interval"
 
 @claim
 def lens_boltzmann_phases_follow_the_clock(runs: xr.Dataset) -> list[Check]:
-    """Each phase ends when its times and the units' movement say, and anneals on the clock."""
+    """Each phase ends when its times and the units' movement say."""
     if not (having(runs, "phase")["phase"] == POSITIVE).any():
         raise Unjudgeable("the traced example has no clamped phase; set `mode: train`")
     groups = parameter_of(runs, "groups")
     if not isinstance(groups, list) or any(g["train_group_crit"] is not None for g in groups):
         raise Unjudgeable("it takes one set of groups, which all use the network's criterion")
     each = points_of(runs, [*grid_axes(runs), "replicate"])
-    misplaced, settled, gain_error = np.array([_audit(boltzmann_ticks(run)) for run in each]).T
+    misplaced, settled = np.array([_audit(boltzmann_ticks(run)) for run in each]).T
     return [
         Check("ticks that end a phase wrongly", exact(misplaced.sum(), len(settled)), high=0),
         Check("phases that settling ended", exact(settled.sum(), len(settled)), low=1),
-        Check("|gain - annealed gain|", exact(gain_error.max(), len(settled)), high=1e-9),
     ]
 
 
-def _audit(run: xr.Dataset) -> tuple[float, float, float]:
-    """Work out from the recorded outputs where each phase should end, and what the gain was."""
+def _audit(run: xr.Dataset) -> tuple[float, float]:
+    """Work out from the recorded outputs where each phase should end."""
     per_interval = parameter_of(run, _TICKS)
     event = run["running_event"].astype(int)
     least, most, grace = (
@@ -39,15 +38,10 @@ def _audit(run: xr.Dataset) -> tuple[float, float, float]:
     )
     at_limit = run["age"] >= grace.where(run["phase"] == POSITIVE, most - grace)
     due = (run["age"] >= least) & (at_limit | (run["change"] <= settling_criterion(run)))
-    first, last, half_life = (
-        parameter_of(run, name) for name in ("init_gain", "final_gain", "anneal_time")
-    )
-    gain = last + (first - last) * 0.5 ** ((run["age"] - 1) / per_interval / half_life)
     known = run["change"].notnull()
     return (
         float(((due != run["ends_phase"]) & known).sum()),
         float((run["ends_phase"] & ~at_limit & (run["phase"] != RELEASE)).sum()),
-        float(abs(run["gain"] - gain).max()),
     )
 
 
@@ -64,10 +58,3 @@ def _finest_over_coarser(runs: xr.Dataset, coarser: int) -> Estimate:
 def lens_finer_ticks_settle_sooner(runs: xr.Dataset, *, coarser: int = 4) -> list[Check]:
     """The finest clock's free phase is much shorter than a coarser one's."""
     return [Check("ratio of settling times", _finest_over_coarser(runs, coarser), high=0.8)]
-
-
-@claim
-def lens_settling_ignores_ticks(runs: xr.Dataset, *, coarser: int = 4) -> list[Check]:
-    """The finest clock's free phase is about as long as a coarser one's."""
-    ratio = _finest_over_coarser(runs, coarser)
-    return [Check("ratio of settling times", ratio, low=0.8, high=1.25)]

@@ -37,26 +37,23 @@ def lens_dt_scales_multiply(runs: xr.Dataset) -> list[Check]:
     product = runs["dt"] * runs["group_dt_scale"] * own
     error = abs(approach_rate(runs["output"]) / product - 1)
     worst = exact(error.max(skipna=False), error.size)
-    return [Check("|measured rate / product - 1|", worst, high=1e-9)]
+    return [Check("relative error of the rate", worst, high=1e-9)]
 
 
 @claim
 def lens_history_trades_gradient_for_memory(runs: xr.Dataset) -> list[Check]:
-    """A full history gives the exact gradient, and a short one a wrong one in less memory."""
+    """A short history changes the gradient, and takes less memory."""
     runs = varying(having(runs, "gradient_error"), "history_length")
     length = runs["history_length"]
     full = length >= runs["longest_example"].max()
     if full.all() or not full.any():
         raise Unjudgeable("history_length needs values both below the longest example and above")
     error, memory = runs["gradient_error"], runs["history_memory"].max("replicate")
-    exact_error = error.sel(history_length=full)
     short = length.sel(history_length=~full)
     saved = memory.sel(history_length=short) / memory.max()
     share = (short + 1) / (runs["longest_example"].max() + 1)  # and the state before them
-    worst = exact(exact_error.max(skipna=False), exact_error.size)
     truncated = bootstrap(error.sel(history_length=short.min(), drop=True))
     return [
-        Check("gradient error with a full history", worst, high=1e-6),
-        Check("gradient error with the shortest", truncated, low=0.1),
+        Check("gradient error with the shortest history", truncated, low=0.1),
         Check("share of memory / share of ticks", exact((saved / share).max()), high=1.01),
     ]

@@ -32,9 +32,7 @@ def lens_events_end_at_criterion(runs: xr.Dataset) -> list[Check]:
     duration, most = events["duration"], runs["event_max_time"]
     due = np.fmin(events["first_due"], most)
     return [
-        Check("minTime - duration", _most(runs["event_min_time"] - duration), high=_NOISE),
-        Check("duration - maxTime", _most(duration - most), high=_NOISE),
-        Check("|duration - first tick due|", _most(abs(duration - due)), high=_NOISE),
+        Check("events that end on a wrong tick", _cases(abs(duration - due) > _NOISE), high=0),
         Check("events that the criterion ended", _cases(duration < most - _NOISE), low=1),
     ]
 
@@ -46,8 +44,8 @@ def lens_grace_withholds_targets(runs: xr.Dataset) -> list[Check]:
     if not (runs["event_grace_time"] > 0).any():
         raise Unjudgeable("no event has a graceTime")
     after_grace = (events["duration"] - runs["event_grace_time"]).clip(min=0)
-    difference = _most(abs(events["scored"] - after_grace))
-    return [Check("|time with targets - time after grace|", difference, high=_NOISE)]
+    wrong = _cases(abs(events["scored"] - after_grace) > _NOISE)
+    return [Check("events with targets for a wrong time", wrong, high=0)]
 
 
 @claim
@@ -58,8 +56,8 @@ def lens_long_grace_can_hide_targets(runs: xr.Dataset) -> list[Check]:
     if short.all():
         raise Unjudgeable("no graceTime reaches its event's minTime")
     return [
-        Check("such events with long grace", _cases(unseen & ~short), low=1),
-        Check("such events with short grace", _cases(unseen & short), high=0),
+        Check("events with a long grace that never had targets", _cases(unseen & ~short), low=1),
+        Check("those with a short grace", _cases(unseen & short), high=0),
     ]
 
 
@@ -83,4 +81,4 @@ def lens_max_ticks_is_the_product(runs: xr.Dataset) -> list[Check]:
         raise Unjudgeable("no example reaches the limit of `intervals`")
     product = parameter_of(runs, "intervals") * parameter_of(runs, "ticks_per_interval")
     excess = _most((runs["example_ticks"] - product).where(cut))
-    return [Check("ticks of the longest example - product", excess, low=0, high=0)]
+    return [Check("extra ticks in the longest example", excess, 0, 0, tolerance="must be 0")]

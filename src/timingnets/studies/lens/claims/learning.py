@@ -29,12 +29,6 @@ def lens_learns_its_examples(runs: xr.Dataset, *, least: float = _LEARNED) -> li
 
 
 @claim
-def lens_stays_near_chance(runs: xr.Dataset, *, most: float = 0.6) -> list[Check]:
-    """Little more than half of the answers are right."""
-    return [Check("share correct", _mean(runs), high=most)]
-
-
-@claim
 def lens_learns_only_a_short_delay(runs: xr.Dataset, *, short: float, long: float) -> list[Check]:
     """Most examples are correct at the short delay, and many are wrong at the long one."""
     return [

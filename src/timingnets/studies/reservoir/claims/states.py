@@ -32,9 +32,9 @@ def _peak_at(
     return [Check(name, lag, -_SLACK_MS, _SLACK_MS), Check("peak / shuffled floor", ratio, low=5)]
 
 
-def _peak_at_boundary(runs: xr.Dataset, reach_ms: float = math.inf) -> list[Check]:
+def _peak_at_boundary(runs: xr.Dataset) -> list[Check]:
     expected = parameter_of(runs, "lead_in_ms") + parameter_of(runs, "boundary_ms")
-    return _peak_at(runs, expected, "peak - lead-in - boundary (ms)", reach_ms)
+    return _peak_at(runs, expected, "peak - lead-in - boundary (ms)", _NEARBY_MS)
 
 
 @claim
@@ -44,21 +44,15 @@ def reservoir_information_peaks_at_300(runs: xr.Dataset) -> list[Check]:
 
 
 @claim
-def reservoir_peak_follows_lead_in(runs: xr.Dataset) -> list[Check]:
-    """At each lead-in, information is highest once the boundary has passed."""
-    return _peak_at_boundary(varying(runs, "lead_in_ms"))
-
-
-@claim
 def reservoir_peak_follows_boundary(runs: xr.Dataset) -> list[Check]:
-    """At each boundary, information has a local peak once that boundary has passed."""
-    return _peak_at_boundary(varying(runs, "boundary_ms"), _NEARBY_MS)
+    """At each lead-in and boundary, information has a local peak once the boundary has passed."""
+    return _peak_at_boundary(varying(varying(runs, "boundary_ms"), "lead_in_ms"))
 
 
 @claim
 def reservoir_peak_needs_no_recurrence(runs: xr.Dataset) -> list[Check]:
     """Information has a local peak once the boundary has passed."""
-    return _peak_at_boundary(runs, _NEARBY_MS)
+    return _peak_at_boundary(runs)
 
 
 @claim
