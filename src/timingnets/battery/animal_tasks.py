@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
-from timingnets.battery.group import Criterion, Findings, Group
+from timingnets.battery.group import Cohort, Criterion, Findings
 from timingnets.behaviour.source import DataSource
 from timingnets.core.runs import Run
 from timingnets.errors import InputError
@@ -18,7 +18,7 @@ from timingnets.trials.declarations import Pair
 _KEPT = ("response", "observed", "timing", "observed_timing", "held_out_error")
 
 
-def fixed_interval_rats(group: Group) -> Findings:
+def fixed_interval_rats(group: Cohort) -> Findings:
     replayed = _replayed(group, group.p.fixed_interval_animals)
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
@@ -36,7 +36,7 @@ def fixed_interval_rats(group: Group) -> Findings:
     return _with_curves(Findings.of(replayed[["timing", "held_out_error"]], criteria), replayed)
 
 
-def peak_rats(group: Group) -> Findings:
+def peak_rats(group: Cohort) -> Findings:
     replayed = _replayed(group, group.p.peak_animals)
     names = [name for name in SINGLE_TRIAL_MEASURES if not name.startswith("break")]
     animals = replayed["observed_timing"].sel(measure=names).dropna("interval_s", how="all")
@@ -60,7 +60,7 @@ def peak_rats(group: Group) -> Findings:
     return _with_curves(Findings.of(replayed[["timing"]], criteria), replayed)
 
 
-def _replayed(group: Group, dataset: DataSource) -> xr.Dataset:
+def _replayed(group: Cohort, dataset: DataSource) -> xr.Dataset:
     if dataset.task != "peak":
         raise InputError(
             f"{dataset.name}: the battery needs probes or fixed intervals, not choices"

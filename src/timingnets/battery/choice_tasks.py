@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
-from timingnets.battery.group import Criterion, Findings, Group
+from timingnets.battery.group import Cohort, Criterion, Findings
 from timingnets.measures.bisection import bisection_point, weber_fraction
 from timingnets.numerics.arrays import Floats
 from timingnets.trials.session import UNRECORDED, Choice, Session, choice_trial
@@ -19,7 +19,7 @@ _SECONDS_PER_STEP = 0.2
 _TRAINING_TRIALS, _TESTS = 150, 24  # of each trained duration, and of each tested one
 
 
-def bisection(group: Group) -> Findings:
+def bisection(group: Cohort) -> Findings:
     sample, traces = xr.Dataset(), {}
     for name, short in ("2 and 8 s", 10), ("4 and 16 s", 20):
         steps = np.geomspace(short, 4 * short, 11).round().astype(int)
@@ -47,7 +47,7 @@ def bisection(group: Group) -> Findings:
     return replace(Findings.of(sample, criteria), traces=dict(traces))
 
 
-def context(group: Group) -> Findings:
+def context(group: Cohort) -> Findings:
     """Response 1 is right for 4 s against 1 s, and response 2 for 4 s against 16 s."""
     pairs = (5, (0, 1), 0), (20, (0, 1), 1), (20, (2, 3), 2), (80, (2, 3), 3)
     steps = np.array([5, 10, 20, 40, 80])
@@ -63,7 +63,7 @@ def context(group: Group) -> Findings:
     return replace(found, traces={"Both 4 s responses offered": trace})
 
 
-def _second_choices(group: Group, trained: Sequence[Choice], tests: Sequence[Choice]) -> Floats:
+def _second_choices(group: Cohort, trained: Sequence[Choice], tests: Sequence[Choice]) -> Floats:
     """(subject, test): the share of choices of each test's second option."""
     p, random = group.p, group.run.random("trial types")
     types = [choice_trial(p.pause, c, p.food_duration, c in trained) for c in (*trained, *tests)]

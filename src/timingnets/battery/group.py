@@ -60,15 +60,15 @@ class Findings:
         return cls({key: (*own, c.least, c.most, found.count or 0) for (key, c), own in rows})
 
 
-class Group:
+class Cohort:
     def __init__(self, run: Run[Pair[BatteryParameters]]) -> None:
         self.run, self.p, self.diverged = run, run.parameters.task, False
         first = run.replicate * self.p.subjects
         self.subjects = [Run(self.p, run.seed, first + index) for index in range(self.p.subjects)]
 
-    def enlarged(self, times: int) -> "Group":
+    def enlarged(self, times: int) -> "Cohort":
         larger = self.p.model_copy(update={"subjects": times * self.p.subjects})
-        return Group(replace(self.run, parameters=replace(self.run.parameters, task=larger)))
+        return Cohort(replace(self.run, parameters=replace(self.run.parameters, task=larger)))
 
     def model(self, seconds_per_step: float = 1.0) -> ModelParameters:
         model, name = self.run.parameters.model, "seconds_per_step"

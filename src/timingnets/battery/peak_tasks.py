@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from timingnets.battery.group import Criterion, Findings, Group
+from timingnets.battery.group import Cohort, Criterion, Findings
 from timingnets.fitting.responses import poisson_responses, single_trial_measures
 from timingnets.fitting.sittings import Sitting
 from timingnets.measures.comparison import SINGLE_TRIAL_MEASURES
@@ -33,7 +33,7 @@ _BINS = 5  # in an interval
 _PEAK_RATE = 1.0  # responses a second, as in the peak rats
 
 
-def peak(group: Group) -> Findings:
+def peak(group: Cohort) -> Findings:
     curves = {t: group.curves(_peak_design(group, t))[:, 0] for t in _INTERVALS}
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
@@ -50,7 +50,7 @@ def peak(group: Group) -> Findings:
     return replace(Findings.of(_sample(curves), criteria), traces=traces)
 
 
-def spread(group: Group) -> Findings:
+def spread(group: Cohort) -> Findings:
     """Responses are drawn from the output, and single probes are measured as an animal's are."""
     measured, levels = [], []
     for t in _INTERVALS:
@@ -89,7 +89,7 @@ def spread(group: Group) -> Findings:
     return replace(Findings.of(sample, criteria), traces=traces)
 
 
-def long_probes(group: Group) -> Findings:
+def long_probes(group: Cohort) -> Findings:
     curves = {n: group.curves(_peak_design(group, _T, length=n))[:, 0] for n in (3, 6)}
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
@@ -107,7 +107,7 @@ def long_probes(group: Group) -> Findings:
     return replace(Findings.of(_sample(curves), criteria), traces=traces)
 
 
-def first_probe(group: Group) -> Findings:
+def first_probe(group: Cohort) -> Findings:
     def design(random: np.random.Generator) -> Session:
         later = _peak_design(group, _T)(random)
         order = np.concatenate([np.zeros(400), [1], later.order])
@@ -128,7 +128,7 @@ def first_probe(group: Group) -> Findings:
     return replace(Findings.of(_sample(curves), criteria), traces=traces)
 
 
-def chance(group: Group) -> Findings:
+def chance(group: Cohort) -> Findings:
     curves = {n: group.curves(_peak_design(group, _T, 1 - n / 100))[:, 0] for n in (80, 20)}
 
     def criteria(means: xr.Dataset) -> dict[str, list[Criterion]]:
@@ -146,7 +146,7 @@ def chance(group: Group) -> Findings:
     return replace(Findings.of(_sample(curves), criteria), traces=traces)
 
 
-def gaps(group: Group) -> Findings:
+def gaps(group: Cohort) -> Findings:
     """Each gap has a session of its own, whose test probes teach nothing."""
     t, starts, lengths = 30, (4, 9, 14), (2, 12, 22)
 
@@ -202,7 +202,7 @@ def gaps(group: Group) -> Findings:
     return replace(Findings.of(_sample(curves), criteria), traces=traces)
 
 
-def mixed(group: Group) -> Findings:
+def mixed(group: Cohort) -> Findings:
     """A model that remembers one time at once has both peaks in its mean, so trials count too."""
     short, long, between = 20, 160, 57
 
@@ -256,7 +256,7 @@ def _both_peaks(trials: Floats, short: int, between: int, least: list[float]) ->
     return float(both and both / reached.mean(axis=1).prod())
 
 
-def change(group: Group) -> Findings:
+def change(group: Cohort) -> Findings:
     names, phase, halfway = ("before", "after 30 to 60 s", "after 60 to 30 s"), 300, 42
 
     def design(random: np.random.Generator) -> Session:
@@ -282,7 +282,7 @@ def change(group: Group) -> Findings:
     return replace(Findings.of(_sample(curves), criteria), traces=traces)
 
 
-def _peak_design(group: Group, interval: int, probes: float = _PROBES, length: int = 3) -> Design:
+def _peak_design(group: Cohort, interval: int, probes: float = _PROBES, length: int = 3) -> Design:
     types = [group.food(interval), group.probe(length * interval)]
 
     def design(random: np.random.Generator) -> Session:

@@ -14,14 +14,14 @@ from numpy.typing import ArrayLike
 
 from timingnets.battery import animal_tasks, choice_tasks, peak_tasks
 from timingnets.battery.declarations import BATTERY, BatteryParameters
-from timingnets.battery.group import Findings, Group
+from timingnets.battery.group import Cohort, Findings
 from timingnets.battery.phenomena import PHENOMENA, TASKS
 from timingnets.core import registry
 from timingnets.core.runs import Result, Run
 from timingnets.errors import InputError, unknown
 from timingnets.trials.declarations import Needs, Pair
 
-_RUN_TASK: dict[str, Callable[[Group], Findings]] = {
+_RUN_TASK: dict[str, Callable[[Cohort], Findings]] = {
     "peak": peak_tasks.peak,
     "spread": peak_tasks.spread,
     "fixed_interval_rats": animal_tasks.fixed_interval_rats,
@@ -57,7 +57,7 @@ def _result(run: Run[Pair[BatteryParameters]]) -> Result:
             f"{run.parameters.name}'s built_in: {unknown('phenomenon', name, PHENOMENA)}"
         )
     chooses = not model.offers.lack(Needs(responses=4))
-    groups = {task: Group(run) for task in p.tasks if chooses or not TASKS[task].needs_choice}
+    groups = {task: Cohort(run) for task in p.tasks if chooses or not TASKS[task].needs_choice}
     found = {task: _RUN_TASK[task](group) for task, group in groups.items()}
     # The subjects that are left when others blow up must not earn a pass.
     estimates = {

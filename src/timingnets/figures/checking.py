@@ -16,6 +16,7 @@ from timingnets.figures.rc import SMALLEST_TEXT
 from timingnets.figures.text_fitting import shown_ticks
 
 _SLACK = 0.6  # points; a text's box is a little larger than its ink
+_NOWHERE = Bbox.unit().bounds
 
 
 def text_problems(figure: Figure, drawn: bool = False) -> list[str]:
@@ -54,11 +55,8 @@ def _texts(artist: Artist) -> Iterator[Text]:
     if not artist.get_visible():
         return
     if isinstance(artist, Text):
-        # An annotation whose point is out of view is not drawn, and gives this extent.
-        hidden = isinstance(artist, Annotation) and artist.get_window_extent().size.tolist() == [
-            1,
-            1,
-        ]
+        # An annotation whose point is out of view is not drawn, and has this extent.
+        hidden = isinstance(artist, Annotation) and artist.get_window_extent().bounds == _NOWHERE
         if artist.get_text().strip() and not hidden:
             yield artist
     elif isinstance(artist, Axis):

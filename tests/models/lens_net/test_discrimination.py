@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from timingnets import simulate
 from timingnets.models.lens_net.discrimination import as_example_file
-from timingnets.models.lens_net.parameters import DiscriminationParameters
+from timingnets.models.lens_net.parameters import LensDiscriminationParameters
 from timingnets.procedures.discrimination.pulses import Trials, pulses
 from timingnets.ticks import Simulator, parse_examples
 
@@ -18,7 +18,7 @@ def trace_of(p, interval, delay=0):
 
 @given(st.integers(20, 280), st.sampled_from([0, 150]), st.sampled_from([0, 145, 350]))
 def test_a_fixed_trials_events_give_the_reservoirs_pulses_and_window(interval, lead_in, window):
-    p = DiscriminationParameters(task="fixed_onset", lead_in_ms=lead_in, window_start_ms=window)
+    p = LensDiscriminationParameters(task="fixed_onset", lead_in_ms=lead_in, window_start_ms=window)
     trace = trace_of(p, interval)
     wanted = p.pulse_height * pulses(p, np.array([interval]), 1, p.decided_ms)
     assert_array_equal(trace.outputs["pulse"][1:], wanted)
@@ -31,7 +31,7 @@ def test_a_fixed_trials_events_give_the_reservoirs_pulses_and_window(interval, l
 def test_a_jittered_trial_is_scored_throughout_and_keeps_its_interval_on_coarse_ticks(
     interval, delay
 ):
-    p = DiscriminationParameters()
+    p = LensDiscriminationParameters()
     trace = trace_of(p, interval, delay)
     pulse, targets = trace.outputs["pulse"][1:, 0] / p.pulse_height, trace.targets["long"][1:, 0]
     starts, first = 10 * np.arange(p.duration_ms // 10), p.lead_in_ms + delay

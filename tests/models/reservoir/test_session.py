@@ -9,7 +9,7 @@ from timingnets import simulate
 from timingnets.core.runs import Run
 from timingnets.models.reservoir.network import draw_network, start_trials
 from timingnets.models.reservoir.parameters import DiscriminationParameters
-from timingnets.models.reservoir.session import Session
+from timingnets.models.reservoir.session import ReservoirSession
 
 BRIEF = {
     "size": 30,
@@ -38,7 +38,7 @@ def run_of(**changes):
 
 
 def session_of(run):
-    return Session(run, draw_network(run))
+    return ReservoirSession(run, draw_network(run))
 
 
 def discriminate(**changes):

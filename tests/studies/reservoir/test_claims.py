@@ -76,7 +76,7 @@ def test_a_quarter_of_the_posters_errors_is_more_than_passing_it():
 
 def test_diverged_networks_count_against_success_and_not_for_an_ablation():
     runs = _runs(**FULL)
-    half_lost = runs.assign(diverged=xr.where(runs.replicate < 4, 1, 0))
+    half_lost = runs.assign(diverged=xr.where(runs.replicate < 9, 1, 0))
     assert judge("reservoir_reaches_poster_accuracy", half_lost).verdict == "differs"
     assert judge("reservoir_needs_first_pulse", half_lost).verdict == "not_judged"
 

@@ -8,9 +8,9 @@ import numpy as np
 from timingnets.core.declarations import protocol
 from timingnets.core.runs import Result, Run
 from timingnets.models.innate_net.model import DISCRIMINATION
-from timingnets.models.innate_net.parameters import DiscriminationParameters
+from timingnets.models.innate_net.parameters import InnateDiscriminationParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
-from timingnets.models.recurrent.dynamics import Network
+from timingnets.models.recurrent.dynamics import RateNetwork
 from timingnets.models.reservoir.discrimination import discriminate
 from timingnets.models.reservoir.network import draw_network
 from timingnets.procedures.discrimination.pulses import pulses
@@ -19,11 +19,11 @@ _UPDATE_EVERY = 2
 
 
 @protocol(DISCRIMINATION)
-def run(runs: Sequence[Run[DiscriminationParameters]]) -> Iterator[Result]:
+def run(runs: Sequence[Run[InnateDiscriminationParameters]]) -> Iterator[Result]:
     return (discriminate(one, _trained_network) for one in runs)
 
 
-def _trained_network(run: Run[DiscriminationParameters]) -> Network:
+def _trained_network(run: Run[InnateDiscriminationParameters]) -> RateNetwork:
     p, network, random = run.parameters, draw_network(run), run.random("innate training")
     if not p.recurrent_trials:
         return network

@@ -8,7 +8,7 @@ from timingnets.models.innate_net.parameters import (
     FOLLOWED_MS,
     KICK_TIMES_MS,
     LATE_MS,
-    DiscriminationParameters,
+    InnateDiscriminationParameters,
     InnateParameters,
     MotorParameters,
     PlasticParameters,
@@ -55,7 +55,7 @@ def _motor_cost(p: MotorParameters) -> Cost:
     return Cost(2 * _session_seconds(p, p.steps), 150 * p.steps / p.sample_ms, p.working_bytes)
 
 
-def _discrimination_cost(p: DiscriminationParameters) -> Cost:
+def _discrimination_cost(p: InnateDiscriminationParameters) -> Cost:
     task, steps = reservoir.DISCRIMINATION.cost(p), p.steps_in(p.lead_in_ms + p.trial_ms)
     return replace(task, seconds=task.seconds + _training_seconds(p, steps, steps / 2))
 
@@ -126,6 +126,6 @@ DISCRIMINATION = replace(
     reservoir.DISCRIMINATION,
     model=INNATE_NET,
     summary="The reservoir's task, after innate training on the response to one pulse",
-    parameters=DiscriminationParameters,
+    parameters=InnateDiscriminationParameters,
     cost=_discrimination_cost,
 )

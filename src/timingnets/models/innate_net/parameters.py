@@ -211,7 +211,7 @@ class MotorParameters(InnateParameters):
         return self.bytes_for(2 * self.steps)
 
 
-class DiscriminationParameters(reservoir.DiscriminationParameters, PlasticParameters):
+class InnateDiscriminationParameters(reservoir.DiscriminationParameters, PlasticParameters):
     """The reservoir and its task, after innate training on the response to one pulse."""
 
     innate_noise: Noise = parameter(0.01, "1", "The value of `noise` in innate training", "ours")

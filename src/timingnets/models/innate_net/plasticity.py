@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from timingnets.models.recurrent.dynamics import (
     BYTE_MEAN,
     BYTE_SPREAD,
-    Network,
+    RateNetwork,
     random_bytes,
 )
 from timingnets.models.recurrent.least_squares import Diverged
@@ -45,7 +45,7 @@ class InnateTrajectory:
 class PlasticNetwork:
     """A network that runs one trial at a time, and whose first `plastic` units can learn."""
 
-    def __init__(self, network: Network, plastic: int, regularisation: float) -> None:
+    def __init__(self, network: RateNetwork, plastic: int, regularisation: float) -> None:
         self._network, self._plastic = network, plastic
         degrees = np.bincount(network.targets, minlength=network.size)
         # Units of like in-degree share a group of lanes, so that little padding is needed.
@@ -67,7 +67,7 @@ class PlasticNetwork:
         self._inverses[diagonal] = 1 / regularisation
         self._scratch = aligned_zeros((2, depths.max(), LANES_32), np.float32)
 
-    def frozen(self) -> Network:
+    def frozen(self) -> RateNetwork:
         """The network with the weights that it now has."""
         return replace(self._network, weights=self._weights[self._places].astype(float))
 

@@ -15,7 +15,7 @@ import numpy as np
 from timingnets.core.runs import Run
 from timingnets.models.innate_net.parameters import InnateParameters
 from timingnets.models.innate_net.plasticity import PlasticNetwork
-from timingnets.models.recurrent.dynamics import Network, Tile, random_synapses
+from timingnets.models.recurrent.dynamics import RateNetwork, Tile, random_synapses
 from timingnets.models.recurrent.least_squares import DirectSolve, Diverged
 from timingnets.numerics.arrays import Floats, Singles
 from timingnets.numerics.lanes import LANES_32
@@ -25,12 +25,12 @@ _INPUTS = 3
 _UPDATES_AT_ONCE = 32
 
 
-def draw_network(run: Run[InnateParameters]) -> Network:
+def draw_network(run: Run[InnateParameters]) -> RateNetwork:
     p = run.parameters
     streams = run.random("connections"), run.random("recurrent weights")
     targets, sources, weights = random_synapses(p.size, p.density, p.gain, *streams)
     others = targets != sources
-    return Network(
+    return RateNetwork(
         1 / p.time_constant_ms,
         targets[others],
         sources[others],

@@ -16,7 +16,7 @@ from timingnets.core.declarations import protocol
 from timingnets.core.runs import Result, Run
 from timingnets.models.lens_net.file_runs import joined, trained
 from timingnets.models.lens_net.model import DISCRIMINATION
-from timingnets.models.lens_net.parameters import DiscriminationParameters
+from timingnets.models.lens_net.parameters import LensDiscriminationParameters
 from timingnets.procedures.discrimination.parameters import LONGEST_MS
 from timingnets.procedures.discrimination.pulses import (
     Trials,
@@ -33,7 +33,7 @@ _STEPS_AT_ONCE = 1_000_000  # of all trials together
 
 
 @protocol(DISCRIMINATION)
-def run(runs: Sequence[Run[DiscriminationParameters]]) -> Iterator[Result]:
+def run(runs: Sequence[Run[LensDiscriminationParameters]]) -> Iterator[Result]:
     for one in runs:
         p, taught, tested = one.parameters, draw_trials(one, "training"), draw_trials(one, "test")
         text = as_example_file(p, taught if p.training_trials else tested[:1])
@@ -42,7 +42,7 @@ def run(runs: Sequence[Run[DiscriminationParameters]]) -> Iterator[Result]:
         yield joined(learning, _scores(_leanings(p, simulator, tested), tested, taught))
 
 
-def as_example_file(p: DiscriminationParameters, trials: Trials) -> str:
+def as_example_file(p: LensDiscriminationParameters, trials: Trials) -> str:
     """The text of an example file, with an example for each trial."""
     jittered = p.task == "jittered_onset"
     # A pulse that begins within a tick is shared between two, so coarse ticks lose no timing.
@@ -77,7 +77,7 @@ def _identities(trials: Trials) -> Array:
     return trials.intervals_ms * (LONGEST_MS + 1) + trials.delays_ms
 
 
-def _leanings(p: DiscriminationParameters, simulator: Simulator, trials: Trials) -> Array:
+def _leanings(p: LensDiscriminationParameters, simulator: Simulator, trials: Trials) -> Array:
     """Each trial's mean output less one half, over the ticks that have a target.
 
     In `jittered_onset` that is every tick, so the decision is told nothing of when pulses came.

@@ -5,10 +5,10 @@ import math
 from timingnets.core.declarations import Cost, Model, Protocol, Variable
 from timingnets.models.lens_net.example_files import event_count, examples_in, most_ticks
 from timingnets.models.lens_net.parameters import (
-    DiscriminationParameters,
     ExamplesParameters,
     FileParameters,
     GradientParameters,
+    LensDiscriminationParameters,
 )
 from timingnets.numerics.widths import LANES
 from timingnets.parameters import InputFile
@@ -75,7 +75,7 @@ def _gradient_cost(p: GradientParameters) -> Cost:
     return _file_cost(p, passes * (_pass_seconds(p, p.examples) + 1e-8 * p.links), 4)
 
 
-def _discrimination_cost(p: DiscriminationParameters) -> Cost:
+def _discrimination_cost(p: LensDiscriminationParameters) -> Cost:
     network, ticks = p.network, p.decided_ms / p.interval_ms * p.ticks_per_interval
     cost = _training_cost(network, p, max(1, p.training_trials), ticks)
     intervals = min(p.test_trials, p.longest_ms - p.shortest_ms)
@@ -102,7 +102,7 @@ _BATCH = {"batch": Variable("weight update")}
 LENS_NET = Model(
     name="lens_net",
     summary="Backpropagation networks and Boltzmann machines on Lens's ticks and events",
-    presets={"task": DiscriminationParameters.task_defaults},
+    presets={"task": LensDiscriminationParameters.task_defaults},
 )
 
 EXAMPLES = Protocol(
@@ -169,7 +169,7 @@ DISCRIMINATION = Protocol(
     model=LENS_NET,
     name="discrimination",
     summary="Learn the reservoir's task, on the same trials, by backpropagation through time",
-    parameters=DiscriminationParameters,
+    parameters=LensDiscriminationParameters,
     cost=_discrimination_cost,
     curve="long_choices",
     variables={

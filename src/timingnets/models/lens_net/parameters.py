@@ -153,7 +153,7 @@ class GradientParameters(FileParameters):
         return self
 
 
-class DiscriminationParameters(Training, TaskParameters):
+class LensDiscriminationParameters(Training, TaskParameters):
     """One input unit, a fully recurrent hidden group and one output unit."""
 
     task_defaults: ClassVar[Mapping[str, Mapping[str, Any]]] = {

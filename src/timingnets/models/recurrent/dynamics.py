@@ -33,7 +33,7 @@ def random_bytes(random: np.random.Generator, count: int) -> NDArray[np.uint8]:
 
 
 @dataclass(frozen=True)
-class Network:
+class RateNetwork:
     """Weights that do not change. Synapse k goes from `sources[k]` to `targets[k]`."""
 
     share: float  # dt / tau
@@ -90,7 +90,7 @@ class Tile:
 
     def __init__(
         self,
-        network: Network,
+        network: RateNetwork,
         start: Reals,
         inputs: Floats,
         noise: float,

@@ -10,12 +10,12 @@ from timingnets.core.declarations import protocol
 from timingnets.core.runs import Result, Run
 from timingnets.measures.components import discriminant_accuracy, principal_components
 from timingnets.measures.information import mutual_information
-from timingnets.models.recurrent.dynamics import Network
+from timingnets.models.recurrent.dynamics import RateNetwork
 from timingnets.models.recurrent.least_squares import Diverged
 from timingnets.models.reservoir.model import DISCRIMINATION
 from timingnets.models.reservoir.network import draw_network
 from timingnets.models.reservoir.parameters import DiscriminationParameters
-from timingnets.models.reservoir.session import Readout, Session, Test, Training
+from timingnets.models.reservoir.session import Readout, ReadoutTraining, ReservoirSession, Test
 from timingnets.numerics.lanes import LANES_32
 
 Values = dict[str, ArrayLike]
@@ -28,7 +28,9 @@ def run(runs: Sequence[Run[DiscriminationParameters]]) -> Iterator[Result]:
     return (discriminate(one, draw_network) for one in runs)
 
 
-def discriminate(run: Run[Parameters], network_of: Callable[[Run[Parameters]], Network]) -> Result:
+def discriminate(
+    run: Run[Parameters], network_of: Callable[[Run[Parameters]], RateNetwork]
+) -> Result:
     """The whole experiment, on the network that `network_of` makes for this run."""
     p = run.parameters
     coords: Values = {
@@ -42,7 +44,7 @@ def discriminate(run: Run[Parameters], network_of: Callable[[Run[Parameters]], N
     }
     try:
         with np.errstate(over="ignore", invalid="ignore"):
-            session = Session(run, network_of(run))
+            session = ReservoirSession(run, network_of(run))
             training = session.train()
             test = session.test(training.readout)
     except Diverged:
@@ -73,7 +75,7 @@ def _missing(p: DiscriminationParameters) -> Values:
     return {name: np.full(shape, np.nan) for name, shape in shapes.items()}
 
 
-def _behaviour(p: DiscriminationParameters, training: Training, test: Test) -> Values:
+def _behaviour(p: DiscriminationParameters, training: ReadoutTraining, test: Test) -> Values:
     chose_long, places = test.decisions > 0, test.trials.intervals_ms - p.shortest_ms
     counts = np.bincount(places, minlength=p.longest_ms - p.shortest_ms + 1)
     longs = np.bincount(places, chose_long, len(counts))

@@ -16,16 +16,16 @@ import math
 import numpy as np
 
 from timingnets.core.runs import Run
-from timingnets.models.recurrent.dynamics import Network, Tile, random_synapses
+from timingnets.models.recurrent.dynamics import RateNetwork, Tile, random_synapses
 from timingnets.models.reservoir.parameters import NetworkParameters
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.lanes import LANES_32
 
 
-def draw_network(run: Run[NetworkParameters]) -> Network:
+def draw_network(run: Run[NetworkParameters]) -> RateNetwork:
     p = run.parameters
     streams = run.random("connections"), run.random("recurrent weights")
-    return Network(
+    return RateNetwork(
         p.step_ms / p.time_constant_ms,
         *random_synapses(p.size, p.density, p.gain, *streams),
         run.random("input weights").standard_normal((p.size, 1)),
@@ -35,7 +35,7 @@ def draw_network(run: Run[NetworkParameters]) -> Network:
 
 def start_trials(
     p: NetworkParameters,
-    network: Network,
+    network: RateNetwork,
     inputs: Floats,
     random: np.random.Generator,
     readout: Floats | None = None,

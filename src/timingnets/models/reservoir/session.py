@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from timingnets.core.runs import Run
-from timingnets.models.recurrent.dynamics import Network, Tile
+from timingnets.models.recurrent.dynamics import RateNetwork, Tile
 from timingnets.models.recurrent.least_squares import BlockRLS, DirectSolve, Diverged, StepRLS
 from timingnets.models.reservoir.network import start_trials
 from timingnets.models.reservoir.parameters import DiscriminationParameters
@@ -37,7 +37,7 @@ class Readout:
 
 
 @dataclass(frozen=True)
-class Training:
+class ReadoutTraining:
     readout: Readout
     # If the readout learned online, each trial's mean squared error: `online_error` just before
     # each update, and `new_trial_error` with the weights that the trial began with.
@@ -53,21 +53,21 @@ class Test:
     window_rates: Singles  # (neuron, analysed trial): the mean in the trial's window
 
 
-class Session:
-    def __init__(self, run: Run[DiscriminationParameters], network: Network) -> None:
+class ReservoirSession:
+    def __init__(self, run: Run[DiscriminationParameters], network: RateNetwork) -> None:
         self.run, self.p, self.network = run, run.parameters, network
 
-    def train(self) -> Training:
+    def train(self) -> ReadoutTraining:
         p, size = self.p, self.p.readout_size + self.p.readout_bias
         if not p.trained_readout:
             weights = self.run.random("readout").standard_normal(size) / np.sqrt(size)
-            return Training(self._readout(weights))
+            return ReadoutTraining(self._readout(weights))
         trials = draw_trials(self.run, "training")
         if p.solver == "direct":
             direct = DirectSolve(size, p.regularisation)
             for rates, targets in self._open_loop(trials):
                 direct.add(rates, targets)
-            return Training(self._readout(direct.solve()))
+            return ReadoutTraining(self._readout(direct.solve()))
         rls: StepRLS | BlockRLS
         if p.feedback:  # each update must come before the next step
             rls = StepRLS(size, p.regularisation)
@@ -82,7 +82,7 @@ class Session:
             before = rls.weights.copy()
         online, new_trial = squares / len(p.update_steps)
         curves = {"online_error": online, "new_trial_error": new_trial}
-        return Training(self._readout(rls.weights), curves)
+        return ReadoutTraining(self._readout(rls.weights), curves)
 
     def test(self, readout: Readout) -> Test:
         p, trials = self.p, draw_trials(self.run, "test")

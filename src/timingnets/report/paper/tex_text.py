@@ -92,8 +92,9 @@ def _spelled(sign: str) -> str:
     """In braces, which make it one letter for BibTeX. Other scripts are left for XeLaTeX."""
     if sign.isascii() or "CYRILLIC" in unicodedata.name(sign, ""):
         return sign
-    if (command := get_builtin_uni2latex_dict().get(ord(sign))) is None:
-        command, *marks = unicodedata.normalize("NFD", sign)
+    command: str | None = get_builtin_uni2latex_dict().get(ord(sign))
+    if command is None:
+        command, *marks = list(unicodedata.normalize("NFD", sign))
         if not (command.isascii() and _ACCENTS.keys() >= set(marks)):
             return sign
         command = _accented(command, marks)

@@ -21,6 +21,7 @@ from timingnets.studies.laje2013.figures.shared import stages
 # Mean R² by interval in seconds, read from Fig 3 of Vitay, ReScience 2(1), 2016.
 _VITAY = {0.25: 1, 0.5: 1, 1: 1, 2: 0.99, 3: 0.99, 4: 0.86, 5: 0.36, 6: 0.19, 7: 0.04, 8: 0.14}
 _GROWTHS = {"Weber's law": (1, GUIDE["linestyle"]), "Square root": (0.5, ":")}
+_BEHIND: dict[str, Any] = {"color": BLACK, "marker": "s", "ms": 2, "lw": 0.5, "zorder": 1}
 _WIDEST_GAP_S = 2
 _NOTE = "From the mean of {}, with 95% intervals. Small dots are single runs."
 
@@ -54,7 +55,7 @@ def capacity(request: Request) -> Drawing:
     theirs = pd.DataFrame(
         {"stage": "Vitay 2016", "interval_s": [*_VITAY], "value": _VITAY.values()}
     )
-    ax.plot(*zip(*_VITAY.items(), strict=True), "s", color=BLACK, mfc="none", label="Vitay 2016")
+    ax.plot(*zip(*_VITAY.items(), strict=True), label="Vitay 2016", **_BEHIND)
     ax.set(xlabel="Interval (s)", ylabel=label(runs["r_squared"]), ylim=(-0.03, 1.05))
     request.place.legend()
     return Drawing(
