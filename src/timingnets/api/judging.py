@@ -10,7 +10,7 @@ import xarray as xr
 from timingnets.behaviour.by_subject import as_dataset
 from timingnets.behaviour.tidy import tidy_measures
 from timingnets.claims.judging import apply_test
-from timingnets.config.claim import ClaimSettings, Reading, bind
+from timingnets.config.claim import ClaimSettings, RoleRuns, bind
 from timingnets.config.merging import Merged
 from timingnets.config.reading import read_layer
 from timingnets.config.schema import validated
@@ -49,7 +49,7 @@ def judge(
         test, reads, options = claim.test or claim_id, claim.reads, claim.options | options
     elif claim_id in registry.names("claim"):
         roles = registry.find("claim", claim_id).declaration.roles
-        test, reads = claim_id, {role: Reading(experiment=role, at={}) for role in roles}
+        test, reads = claim_id, {role: RoleRuns(experiment=role, at={}) for role in roles}
     else:
         known = [*merged.sections["claims"], *registry.names("claim")]
         raise InputError(unknown("claim", claim_id, known))
@@ -74,7 +74,7 @@ def _as_dataset(runs: xr.Dataset | pd.DataFrame) -> xr.Dataset:
 
 
 def _by_role(
-    claim_id: str, reads: dict[str, Reading], runs: tuple[xr.Dataset, ...]
+    claim_id: str, reads: dict[str, RoleRuns], runs: tuple[xr.Dataset, ...]
 ) -> list[xr.Dataset]:
     experiments = list(dict.fromkeys(own.experiment or own.dataset for own in reads.values()))
     if not all(isinstance(dataset, xr.Dataset) for dataset in runs):

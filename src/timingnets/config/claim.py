@@ -26,7 +26,7 @@ class ClaimTest:
     required: tuple[str, ...]  # the options with no default
 
 
-class Reading(Settings):
+class RoleRuns(Settings):
     """The runs, or the lab data, that fill one role."""
 
     experiment: str = Field(default="", description="An experiment's name")
@@ -59,7 +59,7 @@ def _by_parameter(given: Any) -> Any:
     return {name: values for item in items for name, values in item.items()}
 
 
-Reads = Annotated[dict[str, Reading], BeforeValidator(_by_role, str | Reading | dict[str, Any])]
+Reads = Annotated[dict[str, RoleRuns], BeforeValidator(_by_role, str | RoleRuns | dict[str, Any])]
 # Each parameter with the neighbouring values to try, or None for a fifth less and a fifth more.
 Tuned = Annotated[
     dict[str, list[Any] | None], BeforeValidator(_by_parameter, list[Any] | dict[str, Any])
@@ -121,7 +121,7 @@ class ClaimSettings(Settings):
         }
 
 
-def experiments_of(reads: Mapping[str, Reading]) -> list[str]:
+def experiments_of(reads: Mapping[str, RoleRuns]) -> list[str]:
     return sorted({reading.experiment for reading in reads.values()} - {""})
 
 
@@ -139,7 +139,7 @@ def bind(name: str, claim: ClaimSettings, blame: Blame, has_axis: HasAxis) -> Cl
     for option in set(test.required) - claim.options.keys():
         raise blame(("options", option), "is missing")
 
-    def narrowed(reading: Reading) -> Reading:
+    def narrowed(reading: RoleRuns) -> RoleRuns:
         ranged = {axis: next(iter(values)) for axis, values in claim.over.items()}
         kept = {axis: value for axis, value in ranged.items() if has_axis(reading.experiment, axis)}
         return reading.model_copy(update={"at": kept | reading.at})
@@ -159,11 +159,11 @@ def bind(name: str, claim: ClaimSettings, blame: Blame, has_axis: HasAxis) -> Cl
 
 def _fill(
     roles: tuple[str, ...],
-    given: dict[str, Reading],
-    defaults: dict[str, Reading],
+    given: dict[str, RoleRuns],
+    defaults: dict[str, RoleRuns],
     keys: Keys,
     blame: Blame,
-) -> dict[str, Reading]:
+) -> dict[str, RoleRuns]:
     filled = defaults | {role or roles[0]: reading for role, reading in given.items()}
     for role in filled.keys() - set(roles):
         raise blame((*keys, role), unknown("role", role, roles))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from timingnets.config import limits
 from timingnets.config.labels import Label, labels_of
@@ -193,17 +193,20 @@ class _Given:
         return ("grid" if name in self.settings.grid else "set", name)
 
     def _blame(self, keys: Keys, cause: str) -> InputError:
-        if len(keys) == 1 and keys[0] in self.settings.set and "(got [" in cause:
-            cause += "; to try several values, put the list under `grid`"
         return self.context.blame((*self._keys_of(keys[0]), *keys[1:]) if keys else (), cause)
 
     def _check(self, kind: type[Any], values: dict[str, Any]) -> Any:
         def folder_of(name: str) -> Path:
             return self.context.folder_of(self._keys_of(name))
 
-        return validated(
-            kind, values, self._blame, folder_of=folder_of, datasets=self.context.datasets
-        )
+        def blame(keys: Keys, cause: str) -> InputError:
+            field = kind.model_fields.get(keys[0]) if len(keys) == 1 else None
+            is_list = field and isinstance(self.settings.set.get(keys[0]), list)
+            if field and is_list and not _takes_a_list(field.annotation):
+                cause += "; to try several values, put the list under `grid`"
+            return self._blame(keys, cause)
+
+        return validated(kind, values, blame, folder_of=folder_of, datasets=self.context.datasets)
 
 
 def timers_in(settings: ExperimentSettings, shared: Mapping[str, Mapping[str, Any]]) -> list[str]:
@@ -265,6 +268,10 @@ def _flat_sweeps(point: Point) -> tuple[str, ...]:
 
 def _is_whole(annotation: Any) -> bool:
     return annotation is int or any(map(_is_whole, get_args(annotation)))
+
+
+def _takes_a_list(annotation: Any) -> bool:
+    return get_origin(annotation) in (list, tuple) or any(map(_takes_a_list, get_args(annotation)))
 
 
 def _axis_values(name: str, given: Any, whole: bool, blame: Blame) -> list[Any]:

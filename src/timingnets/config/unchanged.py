@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from timingnets.config.claim import ClaimSettings, Reading, bind, experiments_of
+from timingnets.config.claim import ClaimSettings, RoleRuns, bind, experiments_of
 from timingnets.config.experiment import Experiment
 from timingnets.config.labels import labels_meant
 from timingnets.config.merging import Merged
@@ -53,12 +53,12 @@ class Standing:
         except InputError:  # they needed the later file to be whole, so nothing came before
             return ""
 
-    def _with_datasets(self, reads: dict[str, Reading]) -> dict[str, Reading]:
+    def _with_datasets(self, reads: dict[str, RoleRuns]) -> dict[str, RoleRuns]:
         """A bare name may be a dataset's."""
         sections = self._merged.sections
         names = sections["datasets"].keys() - sections["experiments"].keys()
         return {
-            role: Reading(dataset=own.experiment, at=own.at) if own.experiment in names else own
+            role: RoleRuns(dataset=own.experiment, at=own.at) if own.experiment in names else own
             for role, own in reads.items()
         }
 
@@ -80,7 +80,7 @@ class Standing:
                 cause = f"{unknown('axis', axis, sorted(free))} (`at` must leave it out)"
                 raise blame(("over", axis), cause)
 
-    def _check(self, reads: dict[str, Reading], then: Merged, keys: Keys, blame: Blame) -> str:
+    def _check(self, reads: dict[str, RoleRuns], then: Merged, keys: Keys, blame: Blame) -> str:
         datasets = self._merged.sections["datasets"]
         for name in {reading.dataset for reading in reads.values()} - {"", *datasets}:
             raise blame(keys, unknown("dataset", name, datasets))

@@ -6,7 +6,7 @@ from pathlib import Path
 from timingnets.behaviour.layouts import EventTable, MedPC
 from timingnets.behaviour.measuring import Measuring
 from timingnets.behaviour.source import DataSource, Selection
-from timingnets.config.claim import ClaimSettings, Control, Reading
+from timingnets.config.claim import ClaimSettings, Control, RoleRuns
 from timingnets.config.figure import FigureSettings
 from timingnets.config.schema import ExperimentSettings, Includes, Range
 from timingnets.config.studies import StudySettings
@@ -52,7 +52,7 @@ def _page() -> str:
         tables.keys("A dataset's select", Selection),
         tables.keys("A dataset's measuring", Measuring),
         tables.keys("A claim", ClaimSettings),
-        tables.keys("A claim's runs, under reads", Reading),
+        tables.keys("A claim's runs, under reads", RoleRuns),
         tables.keys("A claim's control", Control),
         tables.keys("What a file includes", Includes),
         tables.keys("A study's description, under study", StudySettings),
