@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 
 import pytest
-from timingnets.models.classic.parameters import SetParameters
 
 from timingnets import InputError, ModelParameters, Offers, battery_table, model, simulate
 from timingnets.battery.phenomena import PHENOMENA
+from timingnets.models.classic.scalar_expectancy import SetParameters
 from timingnets.trials.trial_models import run_model
 
 
