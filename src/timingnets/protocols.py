@@ -134,8 +134,9 @@ class Runnable(Protocol):
         """Itself, with the dimensions that its variables have at a point's `parameters`."""
         if self.entry.kind != "procedure" or not units_by_trial(parameters.task):
             return self
-        by_trial = replace(UNIT_ACTIVITY, dims=("trial", *UNIT_ACTIVITY.dims))
-        return replace(self, variables={**self.variables, "unit_activity": by_trial})
+        recorded = _unit_variables(self.model.name)
+        by_trial = {name: replace(v, dims=("trial", *v.dims)) for name, v in recorded.items()}
+        return replace(self, variables={**self.variables, **by_trial})
 
 
 @dataclass(frozen=True)
@@ -261,7 +262,10 @@ def _paired(model: registry.Entry, entry: registry.Entry) -> Runnable:
     for kind in kinds:
         _check_names(model.name, kind, procedure.name, taken)
     if "record_activations" in procedure.parameters.model_fields:
-        variables["unit_activity"], dimensions = UNIT_ACTIVITY, _UNIT_DIMENSIONS | dimensions
+        variables, dimensions = (
+            variables | _unit_variables(model.name),
+            _UNIT_DIMENSIONS | dimensions,
+        )
     return Runnable(
         model.declaration.about,
         procedure.name,
@@ -275,6 +279,11 @@ def _paired(model: registry.Entry, entry: registry.Entry) -> Runnable:
         entry=entry,
         own=procedure.parameters,
     )
+
+
+def _unit_variables(model: str) -> dict[str, Variable]:
+    signals = {name: replace(v, dims=("step",)) for name, v in reports_of(model).signals.items()}
+    return {"unit_activity": UNIT_ACTIVITY, **signals}
 
 
 def _cost(procedure: Procedure, pair: Pair[Settings]) -> Cost:

@@ -29,11 +29,11 @@ def uniform(state: NDArray[np.uint32]) -> Lanes:
     store(state, 1, b ^ c)
     store(state, 2, c ^ (b << 9))
     store(state, 3, (d << 11) ^ (d >> 21))
-    return _as_floats(drawn >> 1) * 2.0**-31
+    return as_floats(drawn >> 1) * 2.0**-31
 
 
 @instruction
-def _as_floats(_: Any, value: Any) -> Any:
+def as_floats(_: Any, value: Any) -> Any:
     floats = LanesType(types.float64, value.width)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

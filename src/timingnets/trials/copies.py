@@ -40,7 +40,7 @@ WHOLE = Copy()
 
 
 def copies_for(session: Session, offers: Offers) -> list[Copy]:
-    cues = session.cues if offers.cues != "own" and session.cues != [1] else [None]
+    cues = session.cues if not offers.tells_cues_apart and session.cues != [1] else [None]
     responses: Sequence[int | None] = session.responses if offers.choice == "copies" else []
     if session.levers > 1:
         responses = list(range(session.levers))

@@ -4,15 +4,19 @@ from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
+from pydantic import ValidationError
+
 from timingnets.core.declarations import Cost, Model, Variable
 from timingnets.core.registry import Name
+from timingnets.errors import InputError, unknown
 from timingnets.numerics.widths import LANES
 from timingnets.parameters import Settings, parameter
 
-MAX_CUES = 8
+MAX_CUES, MAX_FOOD_SIZE = 8, 30
 _SECONDS_PER_RUN = 1.5e-4
 _SECONDS_PER_RECORDED_NUMBER = 1e-8
 _SECONDS_PER_CHOICE = 2e-5
+NO_CHANGES = "a change of parameters between trials (its class has no `set_parameters`)"
 
 Task = TypeVar("Task", bound=Settings, covariant=True)
 
@@ -37,6 +41,8 @@ class Needs:
     responses: int = 1  # more than one means choices, and food that depends on them
     food_without_learning: bool = False
     responding: Responding | None = None
+    compounds: bool = False  # whether one trial has two cues
+    changes: tuple[Mapping[str, Any], ...] = ()  # of the model's parameters, between trials
 
     @property
     def levers(self) -> int:
@@ -50,12 +56,18 @@ class Offers:
     With `copies`, the engine keeps a copy of the model for each cue, or for each response. A cue's
     copy meets that cue's trials, and the others as pauses. Of two responses, the one whose copy
     responds more strongly is chosen. With `own`, the model tells cues apart, or chooses, itself.
+    With `compounds`, it also takes several cues in one trial.
+
     Without `closed_loop`, it must know its whole session ahead, and so cannot earn its food.
     """
 
-    cues: Literal["copies", "own", "one"] = "copies"
+    cues: Literal["copies", "own", "compounds", "one"] = "copies"
     choice: Literal["copies", "own", "none"] = "copies"
     closed_loop: bool = True
+
+    @property
+    def tells_cues_apart(self) -> bool:
+        return self.cues in ("own", "compounds")
 
     def copies(self, needs: Needs) -> int:
         cues = needs.cues if self.cues == "copies" else 1
@@ -63,6 +75,8 @@ class Offers:
 
     def lack(self, needs: Needs) -> str | None:
         """What is needed and not offered, if anything is."""
+        if needs.compounds and self.cues != "compounds":
+            return 'two cues in one trial (a model that takes them has Offers(cues="compounds"))'
         if needs.cues > 1 and self.cues == "one":
             return f"{needs.cues} cues"
         if needs.responding and not self.closed_loop:
@@ -106,6 +120,8 @@ class ModelParameters(Settings):
     flat_sweeps: ClassVar[tuple[str, ...]] = ()
     # Parameters that act only while the marker is off within a trial.
     only_in_gaps: ClassVar[tuple[str, ...]] = ()
+    # Parameters that size or start its state, and so cannot change between trials.
+    fixed_at_start: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -137,6 +153,29 @@ class ModelParameters(Settings):
         """Whether it starts each trial from rest, and so need not be run in the pauses."""
         return False
 
+    def changed(self, values: Mapping[str, Any], fixed: Collection[str] = ()) -> Self:
+        """With `values` laid over it, for a model that has started. The error ends "needs ..."."""
+        for name in values:
+            if name not in (known := type(self).model_fields):
+                raise InputError(f"a change of an {unknown('parameter', name, known)}")
+        try:
+            new = self.model_validate(dict(self) | dict(values))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = (fault["loc"] or [getattr(fault.get("ctx", {}).get("error"), "key", "it")])[0]
+            cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
+            raise InputError(f"a change to {dict(values)}, but {name} {cause}") from None
+        moved = [name for name in values if getattr(new, name) != getattr(self, name)]
+        stuck = [name for name in moved if name in (*self.fixed_at_start, *fixed)]
+        shapes = {
+            (p.kernel_key, p.rests_in_pauses, p.state_size, p.unit_count) for p in (self, new)
+        }
+        if stuck or len(shapes) > 1:
+            raise InputError(
+                f"a change of {', '.join(stuck or moved)}, which is fixed at its start"
+            )
+        return new
+
     def unused_without_gaps(self) -> dict[str, str]:
         return self.unused() | dict.fromkeys(self.only_in_gaps, "no trial has a gap")
 
@@ -157,12 +196,16 @@ class ModelParameters(Settings):
 
 @dataclass(frozen=True)
 class Reports:
-    """The parts of a model's `State` that procedures may store, and their own dimensions."""
+    """The parts of a model's `State` that procedures may store, and their own dimensions.
+
+    `signals` names the first rows of its `units()`, which are stored apart from the rest.
+    """
 
     learned: Mapping[str, Variable] = field(default_factory=dict)
     activity: Mapping[str, Variable] = field(default_factory=dict)
     dimensions: Mapping[str, Variable] = field(default_factory=dict)
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    signals: Mapping[str, Variable] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,10 +218,19 @@ class TrialModel:
     runs_at_once: int
     reads_learning: bool = True
     has_units: bool = True
+    can_change: bool = True  # its parameters, between trials
+    fixed_at_start: tuple[str, ...] = ()  # besides those that its parameters name
 
     def lack(self, p: ModelParameters, needs: Needs) -> str | None:
         if needs.food_without_learning and not self.reads_learning:
             return "food with learning off (its step never reads `now.learning`)"
+        if needs.changes and not self.can_change:
+            return NO_CHANGES
+        try:
+            for values in needs.changes:
+                p.changed(values, self.fixed_at_start)
+        except InputError as error:
+            return str(error)
         return p.offers.lack(needs)
 
 

@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 
 from timingnets.core.runs import Run
+from timingnets.errors import InputError
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.numerics.lanes import LANES, aligned_zeros
 from timingnets.trials import tape as tapes
 from timingnets.trials.copies import Copy, copies_for
-from timingnets.trials.declarations import ModelParameters
+from timingnets.trials.declarations import NO_CHANGES, ModelParameters
 from timingnets.trials.kernels import BLOCK_STEPS, SideBySide
 from timingnets.trials.loop import chamber_of, loop_for
 from timingnets.trials.recording import NO_CHOICE, Outcomes, Recording, State
 from timingnets.trials.session import LAST, Session, counts_of
 
 Build = Callable[[Sequence[Run[Any]], Sequence[Session]], SideBySide]
-_CHOOSE, _KEEP_STATE = range(2)
+_CHOOSE, _KEEP_STATE, _CHANGE = range(3)
 
 
 def run_sessions(
@@ -59,6 +60,8 @@ class _Subject:
             self.draws = run.random("choices").random(len(session.order)).tolist()
             steps = session.of_each_trial([t.choice.step if t.choice else 0 for t in session.types])
             self.stops += [(i, step, _CHOOSE) for i, step in enumerate(steps.tolist()) if step]
+        self.changes = _parameters_after(run.parameters, session)
+        self.stops += [(trial, LAST, _CHANGE) for trial in self.changes if trial >= 0]
         self.stops.sort()
 
     @property
@@ -71,7 +74,20 @@ class _Subject:
             p.rests_in_pauses,
             not session.responding,
             session.unit_rows is None,
+            session.director and session.director.kind,
         )
+
+
+def _parameters_after(p: ModelParameters, session: Session) -> dict[int, ModelParameters]:
+    """What the model changes to at the end of some trials, or before the first (-1)."""
+    if not any(values for _, values in session.changes):
+        return {}
+    distinct = {repr(values): values for _, values in session.changes}
+    try:
+        made = {key: p.changed(values) for key, values in distinct.items()}
+    except InputError as error:
+        raise InputError(f"the session needs {error}") from None
+    return {trial - 1: made[repr(values)] for trial, values in session.changes}
 
 
 def _in_batches(subjects: Sequence[_Subject]) -> Iterator[list[_Subject]]:
@@ -111,6 +127,11 @@ class _Batch:
             self.units = np.zeros((len(subjects), max(rows, 1), width, len(self.models.units())))
 
     def run(self) -> None:
+        for subject in self.subjects:
+            if subject.changes and not hasattr(self.models, "set_parameters"):
+                raise InputError(f"the session needs {NO_CHANGES}")
+            if -1 in subject.changes:
+                self._change(subject, -1)
         if self.responses is None and not self.units.size:
             self._run_in_blocks()
         else:
@@ -137,8 +158,12 @@ class _Batch:
             self._attend(index, reason, trial, self.outputs[length - 1])
 
     def _run_in_steps(self) -> None:
-        tape, loop = self.tape, loop_for(self.models, bool(self.units.size))
-        chamber = chamber_of(tape, [subject.run for subject in self.subjects], self.sessions)
+        tape, runs = self.tape, [subject.run for subject in self.subjects]
+        chamber, observing = chamber_of(tape, runs, self.sessions), bool(self.units.size)
+        if director := self.sessions[0].director:
+            loop = director.kind.loop_for(self.models, observing, self.sessions)
+        else:
+            loop = loop_for(self.models, observing)
         waiting = {index: subject.stops[::-1] for index, subject in enumerate(self.subjects)}
         stop_trials, stop_steps = tape.cursors["stop_trial"], tape.cursors["stop_step"]
         now, length, moved = 0, 0, list(waiting)
@@ -169,8 +194,14 @@ class _Batch:
         subject, state = self.subjects[index], getattr(self.models, "state", lambda _: State())
         if reason == _KEEP_STATE:
             subject.states.append([state(lane) for lane, _ in subject.lanes])
+        elif reason == _CHANGE:
+            self._change(subject, trial)
         else:
             self.tape.cursors["paid"][index] = self._choose(subject, trial, strengths)
+
+    def _change(self, subject: _Subject, trial: int) -> None:
+        for lane, _ in subject.lanes:
+            self.models.set_parameters(lane, subject.changes[trial])
 
     def _choose(self, subject: _Subject, index: int, strengths: Floats) -> int:
         """Make a trial's choice, and return the response whose copy is fed."""

@@ -7,7 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import Function, kernel
+from timingnets.numerics.compiled import Function, inlined, kernel
+from timingnets.numerics.draws import as_floats
+from timingnets.numerics.lanes import Lanes, has_flag, where
+from timingnets.trials.session import FOOD, SIZE_PARTS, SIZE_SHIFT
 
 Stimuli: TypeAlias = NDArray[np.uint32]  # (step, lane), with the bits of `session`
 Records: TypeAlias = NDArray[Any]  # with numbers that kernels reach by name
@@ -19,7 +22,8 @@ class SideBySide(Protocol):
 
     They may also have `state(lane)`, which gives a `State`, and `units()`, which gives the present
     activity (unit, lane). With `choice="own"` they have `prefer(lane, cue, first, second)`, the
-    chance of choosing the second response, and `learn_choice(lane, cue, response, fed)`.
+    chance of choosing the second response, and `learn_choice(lane, cue, response, fed)`. With
+    `set_parameters(lane, p)`, a lane can take other values between trials, and keep its state.
     """
 
     def advance(self, stimuli: Stimuli, outputs: Floats) -> None:
@@ -45,3 +49,17 @@ class Compiled:
 def lane_kernel(function: Function) -> Function:
     """A kernel that allocates no arrays, and becomes part of any kernel that calls it."""
     return kernel(function, _nrt=False, forceinline=True)
+
+
+@inlined
+def food_size(stimulus: int) -> float:
+    """0 without food, and 1 for the usual amount."""
+    parts = stimulus >> SIZE_SHIFT
+    return parts / SIZE_PARTS if parts else 1.0 if stimulus & FOOD else 0.0
+
+
+@inlined
+def food_sizes(stimulus: Lanes) -> Lanes:
+    """`food_size` in lanes."""
+    sizes = as_floats(stimulus >> SIZE_SHIFT) * (1 / SIZE_PARTS)
+    return where(has_flag(stimulus, FOOD), where(sizes > 0.0, sizes, 1.0), 0.0)

@@ -39,6 +39,7 @@ class Chamber(NamedTuple):
     seeds: NDArray[np.uint32]
     runs: Integers  # each lane's
     made: Floats  # (step, lane): the block's responses
+    script: Any = ()  # the arrays of a procedure's own step
 
     def wake(self) -> None:
         """Have every run look at its cursor again, after Python has changed it."""
@@ -76,7 +77,7 @@ def _loop(
 ) -> int:
     """Take up to a block of steps from time `start`, and return how many were taken."""
     for t in range(len(stimuli)):
-        halts = _show(tape, chamber, start + t, stimuli, t)
+        halts = show(tape, chamber, start + t, stimuli, t)
         _step(*arrays, _row(stimuli, t), _row(outputs, t))
         if units is not None:
             _observe(tape, start + t, units, unit_sums)
@@ -86,13 +87,16 @@ def _loop(
     return len(stimuli)
 
 
-def loop_for(models: Any, observing: bool) -> Callable[..., int]:
-    """`_loop` around these models. It takes the same arguments, less `arrays` and `units`."""
+def loop_for(models: Any, observing: bool, own_show: Any = None) -> Callable[..., int]:
+    """`_loop` around these models. It takes the same arguments, less `arrays` and `units`.
+
+    A procedure that has its own step gives `own_show`, in place of `show`.
+    """
     units = models.units() if observing else None
     if isinstance(models, Compiled):
         # A user's step must be compiled alone first, or it would inherit a ban on allocating.
         models.advance(blank_stimuli(0), np.zeros((0, LANES)))
-        loop, arrays = _compiled_around(models.step), models.arrays
+        loop, arrays = _compiled_around(models.step, own_show), models.arrays
         return lambda *given: models.call(loop, arrays, *given[:-1], units, given[-1])
     seen = None if units is None else np.zeros((len(units), LANES))
 
@@ -102,14 +106,14 @@ def loop_for(models: Any, observing: bool) -> Callable[..., int]:
             now = np.asarray(models.units())
             seen[:, : now.shape[1]] = now
 
-    plain = _copy_of_loop(_step=step, _row=lambda array, t: array[t : t + 1])
+    plain = _copy_of_loop(_step=step, show=own_show or show, _row=lambda rows, t: rows[t : t + 1])
     return lambda *given: plain((), *given[:-1], seen, given[-1])
 
 
 @lru_cache(maxsize=64)
-def _compiled_around(step: Any) -> Any:
-    loop = _copy_of_loop(_step=step)
-    if step.stats.cache_path is None:
+def _compiled_around(step: Any, own_show: Any) -> Any:
+    loop = _copy_of_loop(_step=step, show=own_show or show)
+    if own_show or step.stats.cache_path is None:
         return numba.njit(nogil=True, error_model="numpy", _nrt=False)(loop)
     # It is cached beside the step, whose module's digest covers this one.
     loop.__module__ = step.__module__
@@ -122,7 +126,7 @@ def _copy_of_loop(**stand_ins: Any) -> FunctionType:
 
 
 @lane_kernel
-def _show(tape: Tape, chamber: Chamber, now: int, stimuli: Stimuli, t: int) -> bool:
+def show(tape: Tape, chamber: Chamber, now: int, stimuli: Stimuli, t: int) -> bool:
     """Write the step's stimuli, and say whether Python is wanted after it."""
     lanes, halts = chamber.lanes, False
     heard = lane_bits(load(lanes, _RESPONDED) * load(lanes, _LISTENS) > 0.0)

@@ -86,15 +86,17 @@ def _run_one_model(
         models += [Run(run.parameters.model, run.seed, run.replicate)] * len(plan.sessions)
         sessions += [_observed(plan.sessions[0], run.parameters.task), *plan.sessions[1:]]
     recordings = iter(run_model(name, models, sessions))
-    labels = registry.find("model", name).declaration.reports.labels
-    labels, results = {dim: np.array(names) for dim, names in labels.items()}, []
+    reports = registry.find("model", name).declaration.reports
+    labels, results = {dim: np.array(names) for dim, names in reports.labels.items()}, []
     for run, plan in zip(runs, plans, strict=True):
         own: list[Recording] = [next(recordings) for _ in plan.sessions]
         result = plan.read(*own)
         values = {"diverged": any(recording.diverged for recording in own), **result.values}
         coords = {**labels, **result.coords}
         if (units := own[0].units) is not None:
-            values["unit_activity"] = _unit_activity(units, coords, run.parameters.task)
+            rows = _unit_activity(units, coords, run.parameters.task)
+            values |= {signal: rows[..., i, :] for i, signal in enumerate(reports.signals)}
+            values["unit_activity"] = rows[..., len(reports.signals) :, :]
         results.append(Result(values, coords))
     return results
 
@@ -131,6 +133,8 @@ def _measured_load(plan_of: Callable[[Run[Any]], Plan], p: Settings) -> Load:
         max(n.responses for n in each),
         any(n.food_without_learning for n in each),
         max(each, key=lambda n: (n.levers, bool(n.responding))).responding,
+        any(n.compounds for n in each),
+        tuple(values for n in each for values in n.changes),
     )
     choices = trials * (needs.responses > 1)
     return Load(trials, pause, steps, numbers, numbers, choices=choices, needs=needs)

@@ -5,6 +5,7 @@ import inspect
 import pickle
 import random
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -45,6 +46,19 @@ def functions_of(function: Callable[..., Any]) -> list[FunctionType]:
 def names_in(function: Callable[..., Any]) -> set[str]:
     """The global names and attributes that a function and its helpers mention."""
     return {name for found in functions_of(function) for name in names_of(found.__code__)}
+
+
+def attributes_read(function: Callable[..., Any], but_of: str) -> set[str]:
+    """The attributes that it and its helpers read, of anything but the variable `but_of`."""
+    steps = [one for found in functions_of(function) for one, _ in instructions(found.__code__)]
+    return {
+        one.argval
+        for before, one in pairwise(steps)
+        if one.opname in ("LOAD_ATTR", "LOAD_METHOD")
+        # Later Pythons load two variables at once.
+        and (before.argval[-1:] if isinstance(before.argval, tuple) else (before.argval,))
+        != (but_of,)
+    }
 
 
 def names_of(code: CodeType) -> list[str]:

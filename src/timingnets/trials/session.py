@@ -1,23 +1,26 @@
 """Trials and sessions: what happens to a model, whatever the model is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from timingnets.errors import InputError
 from timingnets.numerics.arrays import Integers
 from timingnets.numerics.compiled import borrowing_kernel
-from timingnets.trials.declarations import MAX_CUES, Needs
+from timingnets.trials.declarations import MAX_CUES, MAX_FOOD_SIZE, Needs
 from timingnets.trials.declarations import Responding as Responding
 
 # The bits of one step's stimulus. START and END mark a trial's first and last steps, and so tell a
 # gap in the marker from a pause. RESPONDED follows a response, and OVER the session's last step.
-# From CUE_SHIFT up, each cue has a bit, which is set while it is on.
+# From CUE_SHIFT up, each cue has a bit, which is set while it is on. From SIZE_SHIFT up is the
+# size of any food, in SIZE_PARTS of the usual size, which is itself written as 0.
 MARKER, FOOD, LEARNING, START, END, RESPONDED, OVER = 1, 2, 4, 8, 16, 32, 64
-CUE_SHIFT = 8
+CUE_SHIFT, SIZE_SHIFT, SIZE_PARTS = 8, 16, 1000
+MEAL = FOOD | (1 << 31) - (1 << SIZE_SHIFT)  # every bit that tells of food
 UNRECORDED = -1
 LAST = 2**40  # as a step, the last of its trial
 
@@ -66,8 +69,9 @@ class Contingency:
 class Trial:
     """A pause with nothing on, then `steps` steps with the marker and food on in their spans.
 
-    `cue`, from 1, says which of several markers it is. A response is answered by the first of the
-    `contingencies` that it meets. One in the last step comes too late for any.
+    `cue`, from 1, says which of several markers it is, and `further_cues` has others, each with a
+    span. A response is answered by the first of the `contingencies` that it meets. One in the last
+    step comes too late for any. `food_size` holds for all of the trial's food, earned or not.
     """
 
     pause: int
@@ -79,15 +83,20 @@ class Trial:
     cue: int = 1
     choice: Choice | None = None
     contingencies: tuple[Contingency, ...] = ()
+    further_cues: tuple[tuple[int, Span], ...] = ()
+    food_size: float = 1.0
 
     def __post_init__(self) -> None:
         if self.pause < 0 or self.steps < 1:
             raise InputError("a trial needs a pause of 0 or more, and at least one step")
-        for first, last in (*self.marker, *self.food):
+        for first, last in (*self.marker, *self.food, *(span for _, span in self.further_cues)):
             if not 1 <= first <= last <= self.steps:
                 raise InputError(f"({first}, {last}) is not a span of steps 1 to {self.steps}")
-        if not 1 <= self.cue <= MAX_CUES:
-            raise InputError(f"a trial's cue must be from 1 to {MAX_CUES} (got {self.cue})")
+        for cue in self.cues:
+            if not 1 <= cue <= MAX_CUES:
+                raise InputError(f"a trial's cue must be from 1 to {MAX_CUES} (got {cue})")
+        if not 1 / SIZE_PARTS <= self.food_size <= MAX_FOOD_SIZE:
+            raise InputError(f"a trial's food_size is from {1 / SIZE_PARTS} to {MAX_FOOD_SIZE}")
         for rule in self.contingencies:
             if not 1 <= rule.first <= min(rule.last, self.steps - 1) or self.choice:
                 raise InputError("a contingency opens before the last step, and not in a choice")
@@ -102,6 +111,19 @@ class Trial:
                 raise InputError("a choice rewards one of its options if its trial has food")
 
     @property
+    def cues(self) -> set[int]:
+        return {self.cue, *(cue for cue, _ in self.further_cues)}
+
+    @property
+    def meal(self) -> int:
+        """The bits of a step with food."""
+        return FOOD | round(self.food_size * SIZE_PARTS) * (self.food_size != 1) << SIZE_SHIFT
+
+    @property
+    def has_food(self) -> bool:
+        return bool(self.food) or any(rule.food for rule in self.contingencies)
+
+    @property
     def longest(self) -> int:
         """Earned food is given in full, even if the trial must last longer for it."""
         return self.steps + max([0, *(rule.delay + rule.food - 1 for rule in self.contingencies)])
@@ -110,11 +132,13 @@ class Trial:
     def segments(self) -> list[tuple[int, int, bool]]:
         """(last step, stimulus, whether a response matters) of each stretch without a change."""
         windows = [(rule.first, min(rule.last, self.steps)) for rule in self.contingencies]
-        spans = (*self.marker, *self.food, *windows)
+        shown = [*((self.cue, span) for span in self.marker), *self.further_cues]
+        spans = (*(span for _, span in shown), *self.food, *windows)
         edges = {1, 2, self.steps + 1} | {a for a, _ in spans} | {b + 1 for _, b in spans}
-        marker, segments = MARKER | 1 << CUE_SHIFT + self.cue - 1, []
+        segments = []
         for start, stop in pairwise(sorted(edges)):
-            stimulus = marker * _covers(self.marker, start) + FOOD * _covers(self.food, start)
+            on = {1 << CUE_SHIFT + cue - 1 for cue, (a, b) in shown if a <= start <= b}
+            stimulus = sum(on) + MARKER * bool(on) + self.meal * _covers(self.food, start)
             stimulus += LEARNING * self.learning + START * (start == 1)
             segments.append((stop - 1, stimulus, _covers(windows, start)))
         return segments
@@ -135,6 +159,9 @@ class Session:
 
     With `responding`, the model's output gives responses, and the trials' contingencies answer
     them. `lengths` and `ends` are then only the plan, and the recording says what happened.
+
+    Each of `changes` is a trial and some of the model's parameters. From that trial's pause until
+    the next change, they are laid over the run's own.
     """
 
     types: Sequence[Trial]
@@ -146,6 +173,8 @@ class Session:
     responding: Responding | None = None
     width: int | None = None
     unit_rows: Integers | None = None  # as `rows`, for the activity of the model's units
+    changes: Sequence[tuple[int, Mapping[str, Any]]] = ()
+    director: Any = None  # a procedure's own step, which then says what each trial presents
     # These follow from the rest.
     pauses: Integers = field(init=False)
     lengths: Integers = field(init=False)  # each trial's steps, without its pause
@@ -160,6 +189,8 @@ class Session:
             raise InputError("a session needs a row below row_count, or UNRECORDED, for each trial")
         if not all(0 <= trial < len(order) and step > 0 for trial, step in self.snapshots):
             raise InputError("a snapshot names one of the session's trials, and a step from 1")
+        if any(a >= b for a, b in pairwise([-1, *(i for i, _ in self.changes), len(order)])):
+            raise InputError("a session's changes name some of its trials, in ascending order")
         self._check_contingencies()
         if self.own_pauses is None:
             pauses = np.array([trial.pause for trial in self.types], np.int64).take(order)
@@ -202,7 +233,7 @@ class Session:
 
     @cached_property
     def cues(self) -> list[int]:
-        return sorted({trial.cue for trial in self.types})
+        return sorted({cue for trial in self.types for cue in trial.cues})
 
     @cached_property
     def responses(self) -> list[int]:
@@ -211,8 +242,14 @@ class Session:
 
     @property
     def needs(self) -> Needs:
-        frozen = any(trial.food and not trial.learning for trial in self.types)
-        return Needs(len(self.cues), max(1, len(self.responses)), frozen, self.responding)
+        return Needs(
+            len(self.cues),
+            max(1, len(self.responses)),
+            any(trial.has_food and not trial.learning for trial in self.types),
+            self.responding,
+            any(len(trial.cues) > 1 for trial in self.types),
+            tuple(values for _, values in self.changes if values),
+        )
 
     @cached_property
     def usual_interval(self) -> int | None:

@@ -18,10 +18,10 @@ from timingnets.trials.kernels import Records, Stimuli
 from timingnets.trials.session import (
     CUE_SHIFT,
     END,
-    FOOD,
     LAST,
     LEARNING,
     MARKER,
+    MEAL,
     OVER,
     UNRECORDED,
     Session,
@@ -36,7 +36,7 @@ def _whole_numbers(names: str, *others: tuple[Any, ...]) -> np.dtype[Any]:
     return np.dtype([*((name, np.int64) for name in names.split()), *others], align=True)
 
 
-_TYPE = _whole_numbers("steps in_pause first_segment last_segment first_rule stop_rule")
+_TYPE = _whole_numbers("steps in_pause meal first_segment last_segment first_rule stop_rule")
 _SEGMENT = _whole_numbers("last stimulus listens")
 _RULE = _whole_numbers("first last lever food delay ends then wait", ("setup", float))
 # Times count the batch's steps from 0. The loop halts after `stop_step` of `stop_trial`.
@@ -103,7 +103,7 @@ def _tabulated(sessions: Sequence[Session]) -> tuple[Records, Records, Records]:
             then = -1 if r.then is None else r.then
             rules.append((r.first, r.last, r.lever, r.food, r.delay, r.ends, then, r.wait, r.setup))
         places = first_segment, len(segments) - 1, first_rule, len(rules)
-        types.append((trial.steps, LEARNING * trial.learning_in_pause, *places))
+        types.append((trial.steps, LEARNING * trial.learning_in_pause, trial.meal, *places))
     return np.array(types, _TYPE), np.array(segments, _SEGMENT), np.array(rules, _RULE)
 
 
@@ -126,7 +126,7 @@ def present(tape: Tape, run: Any, now: int) -> tuple[int, int, bool]:
     if now < run.food_first:
         until = min(until, run.food_first)
     elif now <= run.food_last:
-        stimulus, until = stimulus | FOOD, min(until, run.food_last + 1)
+        stimulus, until = stimulus | kind.meal, min(until, run.food_last + 1)
     if now == run.last:
         return stimulus | END, now + 1, False
     return stimulus, until, segment.listens != 0 and run.closing == 0
@@ -149,7 +149,7 @@ def as_met_by(tape: Tape, run: Any, lane: int, stimulus: int) -> int:
     """What one of a run's copies gets of its stimulus."""
     mask, response = np.int64(tape.masks[lane, run.type]), tape.responses[lane]
     if run.paid == NO_COPY or (min(run.paid, response) >= 0 and run.paid != response):
-        mask &= ~FOOD
+        mask &= ~MEAL
     met = stimulus & (mask | OVER)
     return int(met | (met & MARKER) << CUE_SHIFT if mask & RENAMES else met)
 

@@ -6,23 +6,23 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-import numpy as np
-
 from timingnets.core import registry, sources
 from timingnets.core.declarations import Model, Variable, check_name
 from timingnets.core.runs import Run
 from timingnets.errors import InputError, unknown
 from timingnets.numerics.widths import LANES
+from timingnets.parameters import Settings
+from timingnets.trials.classes import builder_of, check_class
 from timingnets.trials.declarations import (
     ModelParameters,
     Reports,
     TrialModel,
 )
 from timingnets.trials.engine import run_sessions
-from timingnets.trials.reach import names_in
-from timingnets.trials.recording import RUNAWAY, Recording
+from timingnets.trials.reach import attributes_read, names_in
+from timingnets.trials.recording import Recording
 from timingnets.trials.session import Session
-from timingnets.trials.stepping import STATE_PREFIX, StepModel
+from timingnets.trials.stepping import STATE_PREFIX, StepModel, first_state
 
 Target = TypeVar("Target", bound=Callable[..., Any])
 Runner = Callable[[Sequence[Run[Any]], Sequence[Session]], list[Recording]]
@@ -47,7 +47,8 @@ def model(
         name: What experiments give as `model`, and fits as `timer`.
         parameters: A subclass of `ModelParameters`.
         state: For a step function, each variable that lasts from step to step, with its first
-            value: a number, a list of numbers, or the name of a parameter.
+            value: a number, a list of numbers, the name of a parameter, or a function of the
+            parameters, such as `lambda p: np.zeros(p.units)`.
         units: The names in `state` whose numbers are its units. By default they are its lists
             or, if it has none, all of it.
         about: Its summary and presets; by default the summary is the docstring's first line.
@@ -68,12 +69,18 @@ def model(
             raise InputError(f"{name}'s parameters must subclass timingnets.ModelParameters")
         runner: Runner = target
         if inspect.isclass(target):
-            lanes: Any = target  # it is not shown the sessions, and so cannot know what will come
-            runner = partial(run_sessions, build=lambda runs, _: lanes(runs))
-            declared = replace(declared, has_units=hasattr(target, "units"))
-        elif not whole_sessions:
-            _check_step(target, state or {}, parameters)
-            axes = _axes_of(state or {}, parameters)
+            if whole_sessions or state or units:
+                raise InputError("`state`, `units` and `whole_sessions` are not for a class")
+            check_class(target, parameters)
+            runner = partial(run_sessions, build=builder_of(target))
+            has_units, can_change = hasattr(target, "units"), hasattr(target, "set_parameters")
+            declared = replace(declared, has_units=has_units, can_change=can_change)
+        elif whole_sessions:
+            if not _takes(target, 2):
+                raise InputError(f"with whole_sessions, {name} takes two arguments: runs, sessions")
+        else:
+            _check_step(target, parameters)
+            axes = axes_of(state or {}, parameters)
             named = _units_among(axes, units)
             runner = StepModel(target, state or {}, named)
             declared = replace(
@@ -82,6 +89,7 @@ def model(
                 has_units=bool(named),
                 runs_at_once=1,
                 reads_learning="learning" in names_in(target),
+                fixed_at_start=_fixed_at_start(target, state or {}, parameters),
             )
         registry.add("model", name, named_after(target, runner), declared)
         return target
@@ -93,8 +101,14 @@ def run_model(name: str, runs: Sequence[Run[Any]], sessions: Sequence[Session]) 
     """A recording of each run of the trial model `name`, in its session."""
     runner: Runner = registry.find("model", name).target
     recordings = runner(runs, sessions)
-    if len(recordings) != len(runs) or not all(isinstance(r, Recording) for r in recordings):
+    is_list = isinstance(recordings, list | tuple) and len(recordings) == len(runs)
+    if not (is_list and all(isinstance(r, Recording) for r in recordings)):
         raise InputError(f"{name} must return a list with a Recording for each of its runs")
+    for session, recording in zip(sessions, recordings, strict=True):
+        shape = session.row_count, session.longest
+        if {getattr(part, "shape", None) for part in (recording.sums, recording.counts)} != {shape}:
+            cause = f"sums and counts must be arrays (session.row_count, session.longest), {shape}"
+            raise InputError(f"{name} returned a Recording whose {cause}")
     if any(s.responding and not r.outcomes for s, r in zip(sessions, recordings, strict=True)):
         raise InputError(f"{name} takes whole sessions, and so cannot earn food by responding")
     return recordings
@@ -117,24 +131,42 @@ def _units_among(axes: Mapping[str, int], given: Sequence[str] | None) -> list[s
     return names
 
 
-def _check_step(step: Any, state: Mapping[str, Any], kind: type[ModelParameters]) -> None:
+def _takes(function: Callable[..., Any], count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
+
+
+def _check_step(step: Any, kind: type[ModelParameters]) -> None:
     if not inspect.isfunction(step) or step.__code__.co_argcount != 4:
         raise InputError("a model's step is a function of four arguments: p, state, now, random")
-    for name, first in state.items():
-        if isinstance(first, str):
-            if first not in kind.model_fields:
-                raise InputError(f"state {name}: {unknown('parameter', first, kind.model_fields)}")
-        elif np.asarray(first).dtype.kind not in "bif" or not np.all(np.abs(first) < RUNAWAY):
-            raise InputError(f"state {name}: must start as numbers between -1e30 and 1e30")
     rules = [hasattr(kind, method) for method in ("prefer", "learn_choice")]
     if kind.offers.choice == "own" and not all(rules):
         raise InputError(f"{kind.__name__} needs `prefer` and `learn_choice` to choose by itself")
 
 
-def _axes_of(state: Mapping[str, Any], kind: type[ModelParameters]) -> dict[str, int]:
+def axes_of(state: Mapping[str, Any], kind: type[Settings]) -> dict[str, int]:
     """How many axes each entry of the state has."""
-    fields = kind.model_fields
-    return {k: np.ndim(fields[v].default if isinstance(v, str) else v) for k, v in state.items()}
+    for name, first in state.items():
+        if isinstance(first, str) and first not in kind.model_fields:
+            raise InputError(f"state {name}: {unknown('parameter', first, kind.model_fields)}")
+    return {name: first.ndim for name, first in first_state(state, kind.model_construct()).items()}
+
+
+def _fixed_at_start(step: Any, state: Mapping[str, Any], kind: type[Settings]) -> tuple[str, ...]:
+    """The parameters that only start the state, and the whole numbers that may size it."""
+    named = {first for first in state.values() if isinstance(first, str)}
+    used = {
+        name for first in state.values() if inspect.isfunction(first) for name in names_in(first)
+    }
+    read = attributes_read(step, but_of=step.__code__.co_varnames[1])
+    return tuple(
+        name
+        for name, field in kind.model_fields.items()
+        if name in (named | used) - read or (name in used and field.annotation is int)
+    )
 
 
 def _state_reports(axes: Mapping[str, int]) -> Reports:

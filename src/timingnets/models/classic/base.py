@@ -27,13 +27,7 @@ _SLOWEST_CLOCK = 0.01  # a drawn speed is kept above this share of the mean
 MEAN_RATE = 0.1  # the learning constant of running means that have no parameter
 TEACHING = FOOD | MARKER | LEARNING
 _BASELINE, _RAMP, _ELAPSED, _GREATEST, _FED, _USUAL_TIME, _USUAL_GREATEST, _SLOPE = range(8)
-
-
-def settings_of(runs: Sequence[Run[Any]]) -> Records:
-    """Each run's parameters."""
-    names = tuple(type(runs[0].parameters).model_fields)
-    values = [tuple(getattr(run.parameters, name) for name in names) for run in runs]
-    return np.array(values, _record(names))
+_IN_USE = 8  # a row, whose first lane says whether any lane has had a term
 
 
 def zeros_named(runs: Sequence[Run[Any]], *names: str) -> Records:
@@ -46,7 +40,7 @@ def _record(names: tuple[str, ...]) -> np.dtype[Any]:
 
 
 @inlined
-def clock_speed(spread: float, random: np.random.Generator) -> float:
+def drawn_speed(spread: float, random: np.random.Generator) -> float:
     """One trial's speed, as a share of the mean."""
     return max(1 + spread * random.standard_normal(), _SLOWEST_CLOCK)
 
@@ -77,16 +71,36 @@ class ClassicTimers(Compiled):
     def __init__(
         self, runs: Sequence[Run[ClassicParameters]], step: Callable[..., None], *arrays: Any
     ) -> None:
-        terms = aligned_zeros((8, LANES))
+        self.parameters: list[Any] = [run.parameters for run in runs]
+        super().__init__(step, *arrays, aligned_zeros((_IN_USE + 1, LANES)))
         for lane, run in enumerate(runs):
-            terms[: _RAMP + 1, lane] = run.parameters.baseline, run.parameters.ramp
-        super().__init__(step, *arrays, terms if terms.any() else terms[:0])
+            self.set_parameters(lane, run.parameters)
+
+    def set_parameters(self, lane: int, p: Any) -> None:
+        terms, self.parameters[lane] = self.arrays[-1], p
+        if p.baseline or p.ramp or terms[_IN_USE, 0]:
+            terms[: _RAMP + 1, lane], terms[_IN_USE, 0] = (p.baseline, p.ramp), 1
+            time, height = terms[_USUAL_TIME : _USUAL_GREATEST + 1, lane]
+            terms[_SLOPE, lane] = p.ramp * height / (3 * time) if time else 0
 
     def watched(self, shape: tuple[int, ...]) -> Floats:
         """Have the step write its units, to its own last array, which is empty until now."""
         *others, _, terms = self.arrays
         self.arrays = *others, (units := aligned_zeros(shape)), terms
         return units
+
+
+class TimersInRecords(ClassicTimers):
+    """Timers whose step reads their parameters by name, from its first array."""
+
+    def __init__(self, runs: Sequence[Run[Any]], step: Callable[..., None], *arrays: Any) -> None:
+        settings = zeros_named(runs, *type(runs[0].parameters).model_fields)
+        super().__init__(runs, step, settings, *arrays)
+
+    def set_parameters(self, lane: int, p: Any) -> None:
+        super().set_parameters(lane, p)
+        settings = self.arrays[0]
+        settings[lane] = tuple(getattr(p, name) for name in settings.dtype.names)
 
 
 def second_if_greater(first: float, second: float) -> float:
@@ -100,7 +114,7 @@ def in_proportion(first: float, second: float) -> float:
 
 @inlined
 def describe(terms: Floats, stimuli: Stimuli, outputs: Floats) -> None:
-    if len(terms):
+    if terms[_IN_USE, 0]:
         _describe(terms, stimuli, outputs)
 
 

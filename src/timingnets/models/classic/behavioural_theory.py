@@ -28,11 +28,10 @@ import numpy as np
 from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
-    ClassicTimers,
+    TimersInRecords,
     describe,
     faded,
     second_if_greater,
-    settings_of,
     teaches,
     zeros_named,
 )
@@ -87,15 +86,20 @@ class BetParameters(PausingParameters):
 
 
 @model("bet", BetParameters, about=BET, reports=_REPORTS)
-class BetTimers(ClassicTimers):
+class BetTimers(TimersInRecords):
     def __init__(self, runs: Sequence[Run[BetParameters]]) -> None:
-        self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
+        self.runs, self.streams = runs, streams_of(runs, "noise")
         self.timers = zeros_named(
             runs, "reading", "pace", "start", "stop", "waited", "usual_wait", "foods", "before"
         )
         self.reached = [0] * len(runs)  # the state at the last choice
         self.means: dict[tuple[int, int], tuple[float, int]] = {}  # and how many foods made each
-        super().__init__(runs, _respond, self.settings, self.timers, self.streams)
+        super().__init__(runs, _respond, self.timers, self.streams)
+
+    def set_parameters(self, lane: int, p: BetParameters) -> None:
+        super().set_parameters(lane, p)
+        if usual_wait := self.timers["usual_wait"][lane]:
+            self.timers["pace"][lane] = p.states_per_food / usual_wait
 
     def units(self) -> Floats:
         return self.timers["reading"][None]
@@ -114,7 +118,7 @@ class BetTimers(ClassicTimers):
     def learn_choice(self, lane: int, cue: int, response: int, fed: bool) -> None:
         if fed:
             mean, foods = self.means.get((lane, response), (0.0, 0))
-            rate = max(self.runs[lane].parameters.learning_rate, 1 / (foods + 1))
+            rate = max(self.parameters[lane].learning_rate, 1 / (foods + 1))
             self.means[lane, response] = mean + rate * (self.reached[lane] - mean), foods + 1
 
     @cached_property
@@ -134,21 +138,22 @@ def _respond(
     for lane in range(len(timers)):
         p, timer, random = settings[lane], timers[lane], generator(streams, lane)
         reading, pace, start, stop = timer.reading, timer.pace, timer.start, timer.stop
-        waited, before, kept = int(timer.waited), int(timer.before), p.gap_retention
+        waited, before, kept = timer.waited, int(timer.before), p.gap_retention
+        speed = p.clock_speed
         for t in range(len(stimuli)):
             stimulus = int(stimuli[t, lane])
             if stimulus & START:
                 reading, start = 0.0, random.standard_gamma(p.first_state)
                 stop = start + random.standard_gamma(p.responding_states)
             if stimulus & MARKER:
-                reading += pace
-                waited += stimulus & LEARNING != 0
+                reading += speed * pace
+                waited += speed if stimulus & LEARNING else 0.0
                 outputs[t, lane] = (start < reading) & (reading <= stop)
                 if teaches(stimulus, before):
                     timer.foods += 1
                     rate = max(p.learning_rate, 1 / timer.foods)
                     timer.usual_wait += rate * (waited - timer.usual_wait)
-                    pace, waited = p.states_per_food / timer.usual_wait, 0
+                    pace, waited = p.states_per_food / timer.usual_wait, 0.0
             else:
                 reading = faded(reading, kept)
                 outputs[t, lane] = 0.0

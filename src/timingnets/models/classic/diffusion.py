@@ -50,7 +50,7 @@ from timingnets.trials.trial_models import model
 
 # What each timer holds, and its settings.
 _LEVEL, _HIGHEST, _DRIFT, _SPREAD, _FACTOR, _FED, _TEACHABLE = range(7)
-_NOISE, _LEARNING_RATE, _START, _STOP, _THRESHOLD_SPREAD, _FLOOR, _KEPT = range(7)
+_NOISE, _LEARNING_RATE, _START, _STOP, _THRESHOLD_SPREAD, _FLOOR, _KEPT, _SPEED = range(8)
 _LEAST_LEVEL = 0.1  # to divide by
 _MEAN_RATE = 0.1  # of the running means behind choices
 _LEAST_SAMPLE = 0.001  # to take the logarithm of
@@ -66,6 +66,7 @@ _REPORTS = Reports(
 
 class DiffusionParameters(PausingParameters):
     procedure_defaults: ClassVar[Mapping[str, Any]] = {}
+    fixed_at_start: ClassVar[tuple[str, ...]] = ("initial_interval",)
     default_search: ClassVar[Ranges] = {
         "noise": (0.05, 0.45),
         "start_threshold": (0.4, 1.0),
@@ -114,21 +115,11 @@ class DiffusionParameters(PausingParameters):
 @model("diffusion", DiffusionParameters, about=DIFFUSION, reports=_REPORTS)
 class DiffusionTimers(ClassicTimers):
     def __init__(self, runs: Sequence[Run[DiffusionParameters]]) -> None:
-        self.timers, self.settings = aligned_zeros((7, LANES)), aligned_zeros((7, LANES))
+        self.timers, self.settings = aligned_zeros((7, LANES)), aligned_zeros((8, LANES))
         streams = streams_of(runs, "noise"), streams_of(runs, "thresholds")
         self.means: list[dict[int, float]] = [{} for _ in runs]  # by response
-        for lane, run in enumerate(runs):
-            p, drift = run.parameters, 1 / run.parameters.initial_interval
-            self.timers[_DRIFT : _FACTOR + 1, lane] = drift, p.noise * math.sqrt(drift), 1
-            self.settings[:, lane] = (
-                p.noise,
-                p.learning_rate,
-                p.start_threshold,
-                p.stop_threshold,
-                p.threshold_spread,
-                p.floor,
-                p.gap_retention,
-            )
+        self.timers[_DRIFT, : len(runs)] = [1 / run.parameters.initial_interval for run in runs]
+        self.timers[_FACTOR] = self.settings[_SPEED] = 1
         super().__init__(
             runs,
             _respond,
@@ -136,6 +127,22 @@ class DiffusionTimers(ClassicTimers):
             self.settings,
             *streams,
             aligned_zeros((BLOCK_STEPS, LANES)),
+        )
+
+    def set_parameters(self, lane: int, p: DiffusionParameters) -> None:
+        super().set_parameters(lane, p)
+        # The drift that is kept includes the clock's speed.
+        self.timers[_DRIFT, lane] *= p.clock_speed / self.settings[_SPEED, lane]
+        self.timers[_SPREAD, lane] = p.noise * math.sqrt(self.timers[_DRIFT, lane])
+        self.settings[:, lane] = (
+            p.noise,
+            p.learning_rate,
+            p.start_threshold,
+            p.stop_threshold,
+            p.threshold_spread,
+            p.floor,
+            p.gap_retention,
+            p.clock_speed,
         )
 
     def units(self) -> Floats:

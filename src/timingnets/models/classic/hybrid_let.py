@@ -7,7 +7,8 @@ or at the end of a trial without any:
     earlier states:  W_i -= min(1, extinction_rate / n) W_i
     food:            W_n += learning_rate (1 - W_n)
 
-States that are rarely reached keep their first links, so its late rise fades with training.
+A larger food counts as so many foods. States that are rarely reached keep their first links,
+so its late rise fades with training.
 
 In a choice each response has links of its own, which start at a half, and is chosen in proportion
 to the present state's. Food moves that link of the response that was made towards 1, by
@@ -28,12 +29,11 @@ import numpy as np
 from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
-    ClassicTimers,
-    clock_speed,
+    TimersInRecords,
     describe,
+    drawn_speed,
     faded,
     in_proportion,
-    settings_of,
     teaches,
     zeros_named,
 )
@@ -46,7 +46,7 @@ from timingnets.models.classic.shared import (
 from timingnets.numerics.arrays import Floats
 from timingnets.parameters import Count, Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.kernels import Records, Stimuli, lane_kernel
+from timingnets.trials.kernels import Records, Stimuli, food_size, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import END, LEARNING, MARKER, START
 from timingnets.trials.streams import Streams, generator, streams_of
@@ -62,6 +62,7 @@ _UNFED_END = END | LEARNING
 
 
 class HybridLetParameters(PausingParameters):
+    fixed_at_start: ClassVar[tuple[str, ...]] = ("initial_link", "states")
     default_search: ClassVar[Ranges] = {
         "clock_spread": (0.08, 0.4),
         "threshold": (0.05, 0.49),
@@ -92,15 +93,15 @@ class HybridLetParameters(PausingParameters):
 
 
 @model("hybrid_let", HybridLetParameters, about=HYBRID_LET, reports=_REPORTS)
-class HybridLetTimers(ClassicTimers):
+class HybridLetTimers(TimersInRecords):
     def __init__(self, runs: Sequence[Run[HybridLetParameters]]) -> None:
-        self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
+        self.streams = streams_of(runs, "noise")
         self.timers = zeros_named(runs, "reading", "pace", "fed", "before")
         self.links = np.empty((len(runs), max(run.parameters.states for run in runs) + 1))
-        self.links[:] = self.settings["initial_link"][:, None]
+        self.links.T[:] = [run.parameters.initial_link for run in runs]
         self.by_response: dict[tuple[int, int, int], float] = {}  # lane, state, response
         self.offered: dict[int, list[tuple[int, int, int]]] = {}
-        super().__init__(runs, _respond, self.settings, self.timers, self.links, self.streams)
+        super().__init__(runs, _respond, self.timers, self.links, self.streams)
 
     def units(self) -> Floats:
         return self.timers["reading"][None]
@@ -109,14 +110,14 @@ class HybridLetTimers(ClassicTimers):
         return State({}, {"clock_reading": self.timers["reading"][lane]})
 
     def prefer(self, lane: int, cue: int, first: int, second: int) -> float:
-        state = min(math.ceil(self.timers["reading"][lane]), self.runs[lane].parameters.states)
+        state = min(math.ceil(self.timers["reading"][lane]), self.parameters[lane].states)
         self.offered[lane] = [(lane, state, first), (lane, state, second)]
         return in_proportion(*(self.by_response.setdefault(k, 0.5) for k in self.offered[lane]))
 
     def learn_choice(self, lane: int, cue: int, response: int, fed: bool) -> None:
         for key in self.offered[lane]:
             miss = ((key[-1] == response) == fed) - self.by_response[key]
-            self.by_response[key] += self.runs[lane].parameters.learning_rate * miss
+            self.by_response[key] += self.parameters[lane].learning_rate * miss
 
 
 @lane_kernel
@@ -136,7 +137,7 @@ def _respond(
         for t in range(len(stimuli)):
             stimulus = int(stimuli[t, lane])
             if stimulus & START:
-                speed = clock_speed(p.clock_spread, random)
+                speed = p.clock_speed * drawn_speed(p.clock_spread, random)
                 reading, pace, timer.fed = 0.0, speed * p.clock_rate * p.seconds_per_step, 0
             if stimulus & MARKER:
                 reading += pace
@@ -147,7 +148,9 @@ def _respond(
                     retained = max(0.0, 1 - p.extinction_rate / state)
                     for earlier in range(state):
                         own[earlier] = faded(own[earlier], retained)
-                    own[state] += fed * p.learning_rate * (1 - own[state])
+                    size, rate = food_size(stimulus), p.learning_rate
+                    rate = rate if size == 1 else 1 - (1 - rate) ** size
+                    own[state] += fed * rate * (1 - own[state])
                     timer.fed = 1
             else:
                 reading = faded(reading, kept)

@@ -5,7 +5,7 @@ by the pace, states_per_food / (running mean of the time of food). With b the `l
 
     strength = sum_n X_n W_n
     each step:  W_n -= min(1, extinction_ratio b pace) X_n W_n
-    food:       W_n += (1 - exp(-b X_n)) (1 - W_n)
+    food:       W_n += (1 - exp(-b size X_n)) (1 - W_n)
 
 It has no noise. In a choice each response has links of its own, which start at a half, and is
 chosen in proportion to its strength. Food moves the links of the response that was made towards 1,
@@ -47,7 +47,7 @@ from timingnets.numerics.lanes import (
 from timingnets.numerics.masks import lane_bits
 from timingnets.parameters import Real, parameter
 from timingnets.trials.declarations import Reports
-from timingnets.trials.kernels import Stimuli, lane_kernel
+from timingnets.trials.kernels import Stimuli, food_sizes, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 from timingnets.trials.trial_models import model
@@ -63,12 +63,17 @@ _REPORTS = Reports(
 )
 # What each timer holds, and its settings.
 _READING, _ELAPSED, _USUAL_TIME, _FED = range(4)
-_PER_FOOD, _EXTINCTION, _LEARNING_RATE, _CLOCK_LEARNING, _KEPT, _STATES = range(4, 10)
+_PER_FOOD, _EXTINCTION, _LEARNING_RATE, _CLOCK_LEARNING, _KEPT, _STATES, _SPEED = range(4, 11)
 _FURTHEST = 320.0  # a reading at which every state is over, and whose exponential is in range
 
 
 class LetParameters(PausingParameters):
     usual_response_scale: ClassVar[float] = 90.0
+    fixed_at_start: ClassVar[tuple[str, ...]] = (
+        "initial_link",
+        "initial_interval",
+        "states_per_food",
+    )
     default_search: ClassVar[Ranges] = {
         "states_per_food": (6.0, 36.0),
         "extinction_ratio": (1.0, 20.0),
@@ -109,27 +114,28 @@ class LetTimers(ClassicTimers):
     """Timers with fewer states are padded with links that stay at 0."""
 
     def __init__(self, runs: Sequence[Run[LetParameters]]) -> None:
-        self.parameters = [run.parameters for run in runs]
-        self.links = aligned_zeros((max(p.states for p in self.parameters), LANES))
-        self.timers = aligned_zeros((10, LANES))
+        self.links = aligned_zeros((max(run.parameters.states for run in runs), LANES))
+        self.timers = aligned_zeros((11, LANES))
         self.timers[_USUAL_TIME] = 1
-        for lane, p in enumerate(self.parameters):
-            self.links[: p.states, lane], self.timers[_USUAL_TIME, lane] = (
-                p.initial_link,
-                p.initial_interval,
-            )
-            self.timers[_PER_FOOD:, lane] = (
-                p.states_per_food,
-                p.extinction_ratio * p.learning_rate,
-                p.learning_rate,
-                p.clock_learning,
-                p.gap_retention,
-                p.states,
-            )
+        for lane, p in enumerate(run.parameters for run in runs):
+            self.links[: p.states, lane] = p.initial_link
+            self.timers[_USUAL_TIME, lane] = p.initial_interval
         self.inverses = 1 / np.arange(1, len(self.links) + 1)
         self.by_response: dict[int, dict[int, Floats]] = defaultdict(dict)
         self.offered: dict[int, tuple[Floats, tuple[int, int]]] = {}  # with the states' activity
         super().__init__(runs, _respond, self.timers, self.links, self.inverses, self.links[:0])
+
+    def set_parameters(self, lane: int, p: LetParameters) -> None:
+        super().set_parameters(lane, p)
+        self.timers[_PER_FOOD:, lane] = (
+            p.states_per_food,
+            p.extinction_ratio * p.learning_rate,
+            p.learning_rate,
+            p.clock_learning,
+            p.gap_retention,
+            p.states,
+            p.clock_speed,
+        )
 
     def units(self) -> Floats:
         return self.watched(self.links.shape)
@@ -167,13 +173,14 @@ def _respond(
     outputs: Floats,
 ) -> None:
     reading, elapsed, fed = load(timers, _READING), load(timers, _ELAPSED), load(timers, _FED)
-    pace, one = load(timers, _PER_FOOD) / load(timers, _USUAL_TIME), filled(reading, 1.0)
+    speed = load(timers, _SPEED)
+    pace, one = speed * load(timers, _PER_FOOD) / load(timers, _USUAL_TIME), filled(reading, 1.0)
     for t in range(len(stimuli)):
         stimulus = load(stimuli, t)
         starts, marker = has_flag(stimulus, START), has_flag(stimulus, MARKER)
         reading, elapsed = where(starts, 0.0, reading), where(starts, 0.0, elapsed)
         reading = where(marker, reading + pace, flushed(load(timers, _KEPT) * reading))
-        elapsed = where(marker, elapsed + 1.0, elapsed)
+        elapsed = where(marker, elapsed + speed, elapsed)
         x, strength = clip(reading, 0.0, _FURTHEST), filled(one, 0.0)
         if lane_bits(marker):
             loss = clip(load(timers, _EXTINCTION) * pace, 0.0, 1.0)
@@ -193,7 +200,7 @@ def _respond(
         taught = teaching(stimulus, fed, one)
         fed = where(has_flag(stimulus, FOOD), one, 0.0)
         if lane_bits(taught > 0.0):
-            active = taught * load(timers, _LEARNING_RATE) * _first_state(x)
+            active = taught * food_sizes(stimulus) * load(timers, _LEARNING_RATE) * _first_state(x)
             for n in range(len(links)):
                 gained = where(load(timers, _STATES) > n, -expm1(-active), 0.0)
                 store(links, n, load(links, n) + gained * (1.0 - load(links, n)))
@@ -201,7 +208,7 @@ def _respond(
             usual = load(timers, _USUAL_TIME)
             usual += taught * load(timers, _CLOCK_LEARNING) * (elapsed - usual)
             store(timers, _USUAL_TIME, usual)
-            pace = load(timers, _PER_FOOD) / usual
+            pace = speed * load(timers, _PER_FOOD) / usual
     store(timers, _READING, reading)
     store(timers, _ELAPSED, elapsed)
     store(timers, _FED, fed)

@@ -27,12 +27,11 @@ from numpy.typing import NDArray
 from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
-    ClassicTimers,
-    clock_speed,
+    TimersInRecords,
     describe,
+    drawn_speed,
     faded,
     second_if_greater,
-    settings_of,
     teaching,
     zeros_named,
 )
@@ -102,26 +101,21 @@ class OscillatorParameters(PausingParameters):
         return super().unused() | NO_EXTINCTION
 
 
-"""The parameters of the diffusion timer. `cited` values are within those of Luzardo's code."""
-
-
 @model("oscillators", OscillatorParameters, about=OSCILLATORS, reports=_REPORTS)
-class OscillatorTimers(ClassicTimers):
+class OscillatorTimers(TimersInRecords):
     """Timers with fewer oscillators are padded with some whose s is 0."""
 
     def __init__(self, runs: Sequence[Run[OscillatorParameters]]) -> None:
-        self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
+        self.streams = streams_of(runs, "noise")
         self.clocks = zeros_named(runs, "reading", "pace", "threshold", "count")
         size = max(run.parameters.periods for run in runs)
         self.memory, self.signs = aligned_zeros((size, size, LANES)), aligned_zeros((size, LANES))
         self.rows = aligned_zeros((3, LANES))
         counts: Counts = np.zeros((BLOCK_STEPS, LANES), np.uint32)
-        self.rows[:_FED, : len(runs)] = self.settings["periods"], self.settings["learning_rate"]
         self.by_response: dict[tuple[int, int], Floats] = {}
         super().__init__(
             runs,
             _respond,
-            self.settings,
             self.clocks,
             self.streams,
             self.rows,
@@ -129,6 +123,10 @@ class OscillatorTimers(ClassicTimers):
             self.signs,
             counts,
         )
+
+    def set_parameters(self, lane: int, p: OscillatorParameters) -> None:
+        super().set_parameters(lane, p)
+        self.rows[:_FED, lane] = p.periods, p.learning_rate
 
     def units(self) -> Floats:
         return self.signs
@@ -148,11 +146,11 @@ class OscillatorTimers(ClassicTimers):
             signs, memory = self._signs(lane), self.by_response.get((lane, response), 0.0)
             pairs = signs[:, None] * signs
             pairs.flat[:: len(signs) + 1] = 0
-            rate = self.runs[lane].parameters.learning_rate
+            rate = self.parameters[lane].learning_rate
             self.by_response[lane, response] = memory + rate * (pairs - memory)
 
     def _signs(self, lane: int) -> Floats:
-        count, periods = int(self.clocks["count"][lane]), self.runs[lane].parameters.periods
+        count, periods = int(self.clocks["count"][lane]), self.parameters[lane].periods
         return np.array([1.0 - 2 * (count >> i & 1) for i in range(periods)])
 
 
@@ -190,7 +188,7 @@ def _read_clocks(
         count = int(clock["count"])
         for t in range(len(stimuli)):
             if stimuli[t, lane] & START:
-                speed = clock_speed(p.clock_spread, random)
+                speed = p.clock_speed * drawn_speed(p.clock_spread, random)
                 reading, pace = 0.0, speed * 2 * p.seconds_per_step / p.shortest_period
                 threshold = p.threshold * (1 + p.threshold_spread * random.standard_normal())
             if stimuli[t, lane] & MARKER:

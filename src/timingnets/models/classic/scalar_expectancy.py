@@ -26,12 +26,11 @@ import numpy as np
 from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
-    ClassicTimers,
-    clock_speed,
+    TimersInRecords,
     describe,
+    drawn_speed,
     faded,
     second_if_greater,
-    settings_of,
     teaches,
     zeros_named,
 )
@@ -61,6 +60,7 @@ _LEAST_COUNT = 1e-6  # to take the logarithm of
 
 
 class SetParameters(PausingParameters):
+    fixed_at_start: ClassVar[tuple[str, ...]] = ("memory_size",)
     default_search: ClassVar[Ranges] = {
         "memory_bias": (0.9, 1.4),
         "memory_spread": (0.0, 0.35),
@@ -93,13 +93,13 @@ class SetParameters(PausingParameters):
 
 
 @model("set", SetParameters, about=SET, reports=_REPORTS)
-class SetTimers(ClassicTimers):
+class SetTimers(TimersInRecords):
     def __init__(self, runs: Sequence[Run[SetParameters]]) -> None:
-        self.runs, self.settings, self.streams = runs, settings_of(runs), streams_of(runs, "noise")
+        self.runs, self.streams = runs, streams_of(runs, "noise")
         self.timers = zeros_named(runs, "reading", "speed", "start", "stop", "stored", "before")
         self.memory = np.zeros((len(runs), max(run.parameters.memory_size for run in runs)))
         self.by_response: dict[tuple[int, int], list[float]] = defaultdict(list)
-        super().__init__(runs, _respond, self.settings, self.timers, self.memory, self.streams)
+        super().__init__(runs, _respond, self.timers, self.memory, self.streams)
 
     def units(self) -> Floats:
         return self.timers["reading"][None]
@@ -117,7 +117,7 @@ class SetTimers(ClassicTimers):
 
     def learn_choice(self, lane: int, cue: int, response: int, fed: bool) -> None:
         if fed:
-            p, memory = self.runs[lane].parameters, self.by_response[lane, response]
+            p, memory = self.parameters[lane], self.by_response[lane, response]
             factor = p.memory_bias * (1 + p.memory_spread * self._choosing[lane].standard_normal())
             memory.append(max(factor * self.timers["reading"][lane], _LEAST_COUNT))
             del memory[: -p.memory_size]
@@ -145,7 +145,7 @@ def _respond(
             stimulus = int(stimuli[t, lane])
             if stimulus & START:
                 count = 0.0
-                speed = clock_speed(p.clock_spread, random)
+                speed = p.clock_speed * drawn_speed(p.clock_spread, random)
                 drawn = memory[lane, int(random.random() * min(timer.stored, p.memory_size))]
                 early = p.threshold * (1 + p.threshold_spread * random.standard_normal())
                 late = p.threshold * (1 + p.threshold_spread * random.standard_normal())

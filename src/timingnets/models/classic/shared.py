@@ -29,6 +29,9 @@ class ClassicParameters(ModelParameters):
     offers: ClassVar[Offers] = Offers(choice="own")
     procedure_defaults: ClassVar[Mapping[str, Any]] = {"food_duration": 1}
 
+    clock_speed: Real = parameter(
+        1.0, "1", "Factor on the pace of all its inner time, as a drug may give", ge=0.01, le=100
+    )
     baseline: Real = parameter(0.0, "1", "The least response; descriptive", ge=0, le=1)
     ramp: Real = parameter(
         0.0, "1", "A descriptive rise: its share of the peak after three intervals", ge=0, le=100

@@ -26,9 +26,8 @@ from timingnets.core.declarations import Model, Variable
 from timingnets.core.runs import Run
 from timingnets.models.classic.base import (
     MEAN_RATE,
-    ClassicTimers,
+    TimersInRecords,
     describe,
-    settings_of,
     zeros_named,
 )
 from timingnets.models.classic.shared import (
@@ -41,9 +40,9 @@ from timingnets.numerics.compiled import kernel
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, load, store, where
 from timingnets.parameters import Real, parameter
 from timingnets.trials.declarations import Offers, Reports
-from timingnets.trials.kernels import Records, Stimuli, lane_kernel
+from timingnets.trials.kernels import Records, Stimuli, food_size, lane_kernel
 from timingnets.trials.recording import State
-from timingnets.trials.session import END, FOOD, LEARNING, MARKER, START
+from timingnets.trials.session import END, LEARNING, MARKER, START
 from timingnets.trials.trial_models import model
 
 SPECTRAL = Model(
@@ -59,6 +58,7 @@ _GROUPS = _CELLS // LANES  # here the lanes hold one timer's cells
 class SpectralParameters(ClassicParameters):
     usual_response_scale: ClassVar[float] = 53.0
     offers: ClassVar[Offers] = Offers()
+    fixed_at_start: ClassVar[tuple[str, ...]] = ("fastest_rate", "depletion", "recovery")
     default_search: ClassVar[Ranges] = {
         "clock_rate": (0.5, 4.0),
         "depletion": (0.1, 4.0),
@@ -95,18 +95,16 @@ class SpectralParameters(ClassicParameters):
 
 
 @model("spectral", SpectralParameters, about=SPECTRAL, reports=_REPORTS)
-class SpectralTimers(ClassicTimers):
+class SpectralTimers(TimersInRecords):
     def __init__(self, runs: Sequence[Run[SpectralParameters]]) -> None:
-        self.settings = settings_of(runs)
         self.timers = zeros_named(runs, "reading", "greatest", "usual_greatest")
         self.weights = aligned_zeros((len(runs), _GROUPS, LANES))
-        wanted = self.settings[["fastest_rate", "depletion", "recovery"]].tolist()
+        wanted = [(p.fastest_rate, p.depletion, p.recovery) for p in (r.parameters for r in runs)]
         distinct = tuple(dict.fromkeys(wanted))
         self.signals, self.tables = _signals(distinct), np.array(list(map(distinct.index, wanted)))
         super().__init__(
             runs,
             _respond,
-            self.settings,
             self.timers,
             self.weights,
             self.signals,
@@ -157,7 +155,8 @@ def _respond(
 ) -> None:
     for lane in range(len(timers)):
         p, timer, table = settings[lane], timers[lane], tables[lane]
-        reading, greatest, ms = timer.reading, timer.greatest, p.clock_rate * p.seconds_per_step
+        reading, greatest = timer.reading, timer.greatest
+        ms = p.clock_speed * p.clock_rate * p.seconds_per_step
         for t in range(len(stimuli)):
             stimulus = stimuli[t, lane]
             if stimulus & START:
@@ -168,7 +167,7 @@ def _respond(
                 units[cell, lane] = signals[table, row, cell // LANES, cell % LANES]
             if stimulus & MARKER:
                 parts = filled(load(sums, 0), 0.0)
-                goal = _FOOD_SIZE if stimulus & FOOD else 0.0
+                goal = _FOOD_SIZE * food_size(stimulus)
                 rate = p.learning_rate * ms if stimulus & LEARNING else 0.0
                 for group in range(_GROUPS):
                     signal, z = load(signals, (table, row, group)), load(weights, (lane, group))
