@@ -18,7 +18,7 @@ from benchmarks.harness import Row, usage_of
 from timingnets.config.labels import labels_meant
 from timingnets.config.loading import Config, load_config
 from timingnets.config.reading import as_list
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.receipts import Receipts, products_read
 
 COPIES = 10
@@ -126,9 +126,9 @@ def has_runs(config: Config, claim: str) -> bool:
     return True
 
 
-def lend_results(one: Path, ten: Path) -> Plan:
+def lend_results(one: Path, ten: Path) -> WorkPlan:
     """Give each copy the first one's stores and figures, with receipts that call them current."""
-    plan = Plan(load_config(ten))
+    plan = WorkPlan(load_config(ten))
     lent, receipts = Receipts(one / "results"), Receipts(ten / "results")
     shutil.copytree(one / "results/shards", ten / "results/shards")
     for job in (*plan.stores.values(), *plan.figures.values()):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from benchmarks.folders import ROOT, Folder, scratch
 from benchmarks.harness import Row, usage_of
 from timingnets.config.loading import load_config
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.requests import Requests
 
 
@@ -31,7 +31,7 @@ def run() -> Iterator[Row]:
 
 
 def estimates(folder: Folder) -> Iterator[Row]:
-    plan, used = Plan(load_config(ROOT)), folder.jobs()
+    plan, used = WorkPlan(load_config(ROOT)), folder.jobs()
     jobs = {f"store-{name}": job for name, job in plan.stores.items()}
     jobs |= {f"shard-{s.name}": s.job for name in plan.stores for s in plan.separate_shards(name)}
     ratios = [used[name][0] / job.seconds for name, job in jobs.items() if job.seconds > 2]

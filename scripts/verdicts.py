@@ -16,7 +16,7 @@ from timingnets.jobs.renewal import KeptTable, run_nearby, sample
 from timingnets.jobs.verdict_files import read_verdicts
 from timingnets.plan.job import RESULTS
 from timingnets.plan.outline import outline
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.report.claims import claim_rows
 from timingnets.report.pinned import drift, faults, pin_file, pins_text, read_pins
 from timingnets.report.quoted import quoting_pages
@@ -41,7 +41,7 @@ def main(arguments: argparse.Namespace) -> None:
     studies = arguments.studies or list(config.studies)
     for study in set(studies) - config.studies.keys():
         parser.error(unknown("study", study, config.studies))
-    plan = Plan(config)
+    plan = WorkPlan(config)
     jobs = {name for study in studies for name in plan.claims_of(study)}
     files = [f"{RESULTS}/claims/{name}.json" for name in sorted(jobs)]
     run = [sys.executable, "-m", "timingnets.cli", "run", *files]

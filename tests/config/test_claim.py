@@ -2,7 +2,7 @@ import pytest
 
 from timingnets import InputError
 from timingnets.plan.outline import outline
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from timingnets.plan.products import Plan
 def test_a_claim_on_a_changed_experiment_is_not_judged(load, overlay, reason):
     config = load(overlay)
     assert config.claims["timely"].change.removeprefix("the experiment ") == reason
-    assert bool(Plan(config).claims) != bool(reason)
+    assert bool(WorkPlan(config).claims) != bool(reason)
     assert outline(config)["config"].startswith("mine.yaml + a.yaml, seed")
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tests.workflow.project import STUDY
 from timingnets import InputError
 from timingnets.config.loading import load_config
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +117,7 @@ def test_bad_config_names_its_place_and_cause(load, overlay, message):
 )
 def test_a_file_as_people_type_it_plans_the_same(load, overlay):
     clean = load(sizes("set: {food_rate: 0.001, pause: 10, background: false}"))
-    assert Plan(load(overlay)).stores["sizes"].hash == Plan(clean).stores["sizes"].hash
+    assert WorkPlan(load(overlay)).stores["sizes"].hash == WorkPlan(clean).stores["sizes"].hash
 
 
 def test_overlays_merge_in_order_and_replace_a_grid_whole(load):
@@ -175,6 +175,6 @@ places = st.sampled_from(
 def test_any_overlay_is_planned_or_refused_by_file_name(load, overlays):
     for place, key, value in overlays:
         try:
-            Plan(load(place % (key, value)))
+            WorkPlan(load(place % (key, value)))
         except InputError as error:
             assert ".yaml:" in str(error)

@@ -7,13 +7,13 @@ from tests.workflow.project import ROOT
 from timingnets import InputError
 from timingnets.config.loading import load_config
 from timingnets.config.studies import built_in_studies
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.targets import targets_of
 
 
 @pytest.mark.parametrize("study", built_in_studies(ROOT))
 def test_each_study_can_be_planned_alone_and_is_a_target(load, study):
-    plan = Plan(load(under=f"studies: [{study}]"))
+    plan = WorkPlan(load(under=f"studies: [{study}]"))
     assert list(plan.config.studies) == [study]
     assert {f"results/figures/{name}.png" for name in plan.figures} <= set(targets_of(plan)[study])
     assert (ROOT / f"docs/studies/{study}.md").is_file()
@@ -32,7 +32,7 @@ def test_every_study_is_in_the_default_and_no_two_share_a_name():
 def test_planning_imports_no_numerical_library():
     script = (
         "import sys, pathlib; from timingnets.config.loading import load_config;"
-        "from timingnets.plan.products import Plan; Plan(load_config(pathlib.Path()));"
+        "from timingnets.plan.products import WorkPlan; WorkPlan(load_config(pathlib.Path()));"
         "print(*{'numpy', 'numba', 'matplotlib'} & sys.modules.keys())"
     )
     runs = [subprocess.check_output([sys.executable, "-c", script], cwd=ROOT) for _ in range(2)]

@@ -13,7 +13,7 @@ from timingnets.config.loading import load_config
 from timingnets.core.files import write_text
 from timingnets.jobs import gallery
 from timingnets.jobs.keys import Key
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.report.pinned import read_pins
 
 
@@ -29,7 +29,7 @@ def own(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def default_plan():
-    return Plan(load_config(ROOT))
+    return WorkPlan(load_config(ROOT))
 
 
 @pytest.fixture(scope="session")

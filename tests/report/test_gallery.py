@@ -9,7 +9,7 @@ import pytest
 
 from tests.workflow.project import ROOT
 from timingnets.config.loading import load_config
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.report.contents import Contents
 from timingnets.report.gallery import gallery_files
 from timingnets.report.recipes import recipe_of
@@ -67,7 +67,9 @@ def test_the_yaml_under_a_figure_makes_that_figure(default_plan, tmp_path, monke
         has_files = figure["datasets"] or figure["study"] == "lens"
         if index % 10 == 0 or figures[name].kind == "panels" or has_files:
             (tmp_path / "figure.yaml").write_text(recipe_of(figure, outline))
-            alone = Plan(load_config(ROOT, [ROOT / "config/alone.yaml", tmp_path / "figure.yaml"]))
+            alone = WorkPlan(
+                load_config(ROOT, [ROOT / "config/alone.yaml", tmp_path / "figure.yaml"])
+            )
             assert alone.figures[name].hash == default_plan.figures[name].hash, name
 
 

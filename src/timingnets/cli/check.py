@@ -14,7 +14,7 @@ from timingnets.config.figure import FigureSettings
 from timingnets.config.loading import Config
 from timingnets.core.wording import counted
 from timingnets.errors import InputError
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 
 # What decides whether a fit can take its data.
 _OF_THE_DATA = ("dataset", "group", "condition", "vary_by", "compared_with", "seconds_per_step")
@@ -22,7 +22,7 @@ _OF_THE_DATA = ("dataset", "group", "condition", "vary_by", "compared_with", "se
 
 def main(arguments: Namespace) -> None:
     readings = readings_of(arguments.files, arguments.configfile)
-    configs = {way: plan.config for way, plan in readings.items() if isinstance(plan, Plan)}
+    configs = {way: plan.config for way, plan in readings.items() if isinstance(plan, WorkPlan)}
     config = next(iter(configs.values()))
     for note in config.notes:
         print(f"Note: {note}.")
@@ -43,7 +43,7 @@ def _size(config: Config) -> str:
     return f"{experiments}, {counted(len(config.figures), 'figure')}"
 
 
-def _say_what_an_overlay_would_do(plan: Plan | InputError, alone: Config) -> None:
+def _say_what_an_overlay_would_do(plan: WorkPlan | InputError, alone: Config) -> None:
     if isinstance(plan, InputError):
         print(f"It cannot be given to --configfile: {plan}")
         return

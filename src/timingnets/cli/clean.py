@@ -10,7 +10,7 @@ from timingnets.core.wording import counted
 from timingnets.errors import InputError
 from timingnets.plan.activity import live_runs
 from timingnets.plan.job import KEYS, RESULTS
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.receipts import FOOTPRINT, Receipt, Receipts
 
 _SHARD = re.compile(r"[\w+-]+-[0-9a-f]{20}\.nc")
@@ -19,7 +19,7 @@ _SHARD = re.compile(r"[\w+-]+-[0-9a-f]{20}\.nc")
 def main(arguments: Namespace) -> None:
     readings = readings_of(arguments.files, arguments.configfile).values()
     # The reading with the defaults comes last, and keeps the most.
-    plan, results = [plan for plan in readings if isinstance(plan, Plan)][-1], Path(RESULTS)
+    plan, results = [plan for plan in readings if isinstance(plan, WorkPlan)][-1], Path(RESULTS)
     _refuse_during_a_run(results)
     products, files = _unused(plan, results)
     if not files:
@@ -54,7 +54,7 @@ def _agrees() -> bool:
         return False
 
 
-def _unused(plan: Plan, results: Path) -> tuple[list[str], list[Path]]:
+def _unused(plan: WorkPlan, results: Path) -> tuple[list[str], list[Path]]:
     """The products that the plan lacks; and their files, with all else that nothing uses."""
     receipts = Receipts(results)
     planned = {job.product for jobs in plan.jobs.values() for job in jobs.values()}
@@ -69,7 +69,7 @@ def _unused(plan: Plan, results: Path) -> tuple[list[str], list[Path]]:
     return [product for product, paths in products.items() if paths], sorted(files)
 
 
-def _unused_shards(plan: Plan, stores: list[Receipt | None], results: Path) -> list[Path]:
+def _unused_shards(plan: WorkPlan, stores: list[Receipt | None], results: Path) -> list[Path]:
     if None in stores:  # nothing says which shards that store was merged from
         return []
     used = {shard.name for shards in plan.shards.values() for shard in shards}

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from timingnets.core.wording import counted, cpu_time
 from timingnets.plan.job import RESULTS
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.state import Freshness
 from timingnets.plan.targets import targets_of
 
 
-def preview(plan: Plan, targets: Sequence[str], forced: Sequence[str] = ()) -> str:
+def preview(plan: WorkPlan, targets: Sequence[str], forced: Sequence[str] = ()) -> str:
     state, wanted = Freshness(plan, Path(RESULTS), forced), _experiments_behind(plan, targets)
     lines, total = [], 0
     for name in wanted:
@@ -37,7 +37,7 @@ def preview(plan: Plan, targets: Sequence[str], forced: Sequence[str] = ()) -> s
     )
 
 
-def _figures_behind(plan: Plan, targets: Sequence[str]) -> list[str]:
+def _figures_behind(plan: WorkPlan, targets: Sequence[str]) -> list[str]:
     if not targets or {"all", "index.html", "claims.csv"} & {Path(t).name for t in targets}:
         return list(plan.figures)
     files = {file for target in targets for file in targets_of(plan).get(target, [target])}
@@ -45,7 +45,7 @@ def _figures_behind(plan: Plan, targets: Sequence[str]) -> list[str]:
     return [name for name in plan.figures if name in drawn]
 
 
-def _experiments_behind(plan: Plan, targets: Sequence[str]) -> list[str]:
+def _experiments_behind(plan: WorkPlan, targets: Sequence[str]) -> list[str]:
     needed: set[str] = set()
     for name in [Path(target).stem for target in targets] or ["all"]:
         if name in plan.stores:

@@ -11,7 +11,7 @@ from timingnets.config.reading import read_layer
 from timingnets.core import sources
 from timingnets.errors import InputError
 from timingnets.plan.fitted_values import planned
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 
 WORKFLOW_FILES = ("Snakefile", "config", "workflow")
 ALONE, OVER = "Alone", "With the defaults"
@@ -37,12 +37,14 @@ def alone_file() -> Path:
     return sources.workflow_root() / "config" / "alone.yaml"
 
 
-def readings_of(files: Sequence[Path], overlays: Sequence[Path]) -> dict[str, Plan | InputError]:
+def readings_of(
+    files: Sequence[Path], overlays: Sequence[Path]
+) -> dict[str, WorkPlan | InputError]:
     """`files` as `run FILE` takes them (ALONE), and as `run --configfile FILE` does (OVER).
 
     A file does not say which it is meant for, so this raises only if neither reading works.
     """
-    readings: dict[str, Plan | InputError] = {}
+    readings: dict[str, WorkPlan | InputError] = {}
     ways: dict[str, list[Path]] = {ALONE: [alone_file()], OVER: []} if files else {OVER: []}
     layers = [read_layer(file, may_be_empty=False) for file in (*files, *overlays)]
     if any("studies" in layer.data for layer in layers):
@@ -52,9 +54,9 @@ def readings_of(files: Sequence[Path], overlays: Sequence[Path]) -> dict[str, Pl
             readings[way] = plan_for([*under, *files, *overlays])
         except InputError as error:
             readings[way] = error
-    if isinstance(alone := readings.get(ALONE), Plan) and not (alone.stores or alone.figures):
+    if isinstance(alone := readings.get(ALONE), WorkPlan) and not (alone.stores or alone.figures):
         del readings[ALONE]  # it has nothing of its own to run
-    if not any(isinstance(reading, Plan) for reading in readings.values()):
+    if not any(isinstance(reading, WorkPlan) for reading in readings.values()):
         errors = {str(error): way for way, error in readings.items()}
         both = "neither reading works." + "".join(f"\n  {w}: {e}" for e, w in errors.items())
         raise InputError(both if len(errors) > 1 else next(iter(errors)))
@@ -66,5 +68,5 @@ def plan_for(
     settings: dict[str, Any] | None = None,
     folder: Path = Path(),
     targets: Iterable[str] = (),
-) -> Plan:
+) -> WorkPlan:
     return planned(load_config(root_for(folder), overlays, settings), targets)

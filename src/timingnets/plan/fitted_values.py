@@ -8,14 +8,14 @@ from timingnets.config.experiment import Experiment
 from timingnets.config.loading import Config
 from timingnets.errors import InputError
 from timingnets.plan.job import RESULTS, main_file
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.receipts import Receipts
 
 
-def planned(config: Config, targets: Iterable[str] = (), results: Path = Path(RESULTS)) -> Plan:
+def planned(config: Config, targets: Iterable[str] = (), results: Path = Path(RESULTS)) -> WorkPlan:
     """An experiment whose fit is not up to date keeps placeholders, and `awaits` it."""
     targets = list(targets)
-    plan, receipts, ready = Plan(config, targets, results), Receipts(results), {}
+    plan, receipts, ready = WorkPlan(config, targets, results), Receipts(results), {}
     for name, experiment in config.experiments.items():
         if experiment.awaits:
             fit = plan.stores[experiment.awaits]

@@ -22,7 +22,7 @@ _WRITE_BYTES_PER_SECOND = 50e6
 _LONGEST_NAME = 120  # of a file, with room for what jobs add to it
 
 
-class Plan:
+class WorkPlan:
     """`targets` matter only to the robustness jobs, which are planned when they are asked for."""
 
     def __init__(

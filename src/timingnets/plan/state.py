@@ -10,7 +10,7 @@ from pathlib import Path
 from timingnets.core.wording import counted, cpu_time
 from timingnets.errors import InputError
 from timingnets.plan.job import KEYS, Job, main_file
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.receipts import GALLERY_LIST, THUMBNAIL, Receipts, products_read
 from timingnets.plan.shards import Shard
 from timingnets.plan.targets import forced_by
@@ -19,7 +19,7 @@ from timingnets.plan.targets import forced_by
 class Freshness:
     """`forced` has the rules, targets and files that are to be made again, whatever their state."""
 
-    def __init__(self, plan: Plan, results: Path, forced: Collection[str] = ()) -> None:
+    def __init__(self, plan: WorkPlan, results: Path, forced: Collection[str] = ()) -> None:
         self.plan, self.results, self.receipts = plan, results, Receipts(results)
         self.jobs = {
             job.product: job

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from timingnets.config.loading import RULE_NAMES
 from timingnets.plan.job import RESULTS, main_file
-from timingnets.plan.products import Plan
+from timingnets.plan.products import WorkPlan
 from timingnets.plan.robustness import TARGET, judged_claims
 
 _ALWAYS_WRITTEN = ("png", "csv", "json")  # for each figure, whatever its formats
 
 
-def targets_of(plan: Plan) -> dict[str, list[str]]:
+def targets_of(plan: WorkPlan) -> dict[str, list[str]]:
     """The files of each study, experiment and figure, and of `robustness`."""
     config = plan.config
     targets = {name: files_of("store", [name]) for name in plan.stores}
@@ -26,7 +26,7 @@ def targets_of(plan: Plan) -> dict[str, list[str]]:
     return {TARGET: [f"{RESULTS}/claims.csv", *files_of("robustness", judged)]} | tables | targets
 
 
-def forced_by(plan: Plan, names: Collection[str]) -> tuple[set[str], set[str]]:
+def forced_by(plan: WorkPlan, names: Collection[str]) -> tuple[set[str], set[str]]:
     """The products and the shards that forcing these rules, targets and files makes again."""
     if not names:
         return set(), set()
@@ -54,12 +54,12 @@ def files_of(kind: str, names: Iterable[str]) -> list[str]:
     return [f"{RESULTS}/{main_file(kind, name)}" for name in names]
 
 
-def figure_files(plan: Plan, name: str) -> list[str]:
+def figure_files(plan: WorkPlan, name: str) -> list[str]:
     suffixes = (*_ALWAYS_WRITTEN, *_formats(plan, name))
     return [f"{RESULTS}/figures/{name}.{suffix}" for suffix in suffixes]
 
 
-def figure_rules(plan: Plan) -> list[tuple[str, tuple[str, ...], str]]:
+def figure_rules(plan: WorkPlan) -> list[tuple[str, tuple[str, ...], str]]:
     """A rule's outputs are fixed, so each set of formats has its own: name, formats, pattern.
 
     The commonest set has the rule `figure`, which also answers for names that are unknown.
@@ -74,5 +74,5 @@ def figure_rules(plan: Plan) -> list[tuple[str, tuple[str, ...], str]]:
     return [("figure", usual, f"{unclaimed}.+"), *rules]
 
 
-def _formats(plan: Plan, figure: str) -> tuple[str, ...]:
+def _formats(plan: WorkPlan, figure: str) -> tuple[str, ...]:
     return tuple(sorted({*plan.config.figures[figure].style.formats} - {*_ALWAYS_WRITTEN}))
