@@ -83,7 +83,7 @@ def called(factor: str, change: float, studies: int = STUDIES, seed: int = _SEED
 
 
 def run() -> Iterator[Row]:
-    for subjects, probes in (1, 10), (1, 60), (4, 30):
+    for subjects, probes in (1, 10), (1, 60), (4, 30), (8, 30):
         yield coverage(subjects, probes)
     for factor in "group", "condition":
         for change in 1, 1.2:
