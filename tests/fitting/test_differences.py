@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.fitting.subjects import SEARCH, SET, between_groups
+from tests.fitting.subjects import SEARCH, SET, between_groups, within_subjects
 from timingnets import InputError, plot, simulate
 
 BRIEF = SET | {"search": SEARCH, "candidates": 4, "descents": 1, "nets": 2}
@@ -43,6 +43,23 @@ def test_the_rest_is_shared_and_each_group_is_drawn_with_its_own_curve(lesioned,
     assert lesion / intact == pytest.approx(1.2, abs=0.08)
     labels = [text.get_text() for text in plot("animals.held_out", runs).axes[-1].get_yticklabels()]
     assert [label.split(", ")[-1] for label in labels[:2]] == ["lesion", "intact"]
+
+
+@pytest.mark.parametrize("ranges", [{}, {"clock_speed": [0.7, 1.5]}])
+def test_an_acute_change_of_the_clock_is_found_against_the_condition_met_first(ranges):
+    trials = within_subjects(np.random.default_rng(0), 1.2)
+    varied = {"condition": ["clock_speed", "threshold"]}
+    found = fit(trials, vary_by=varied, search=SEARCH | ranges, test_nets=8).squeeze()
+    assert found.comparison == "drug - saline"
+    clock, threshold = (found.sel(searched=name) for name in varied["condition"])
+    assert 0.1 < clock.difference_low < 0.2 < clock.difference_high < 0.3
+    assert clock.varied_estimate.sel(group_or_condition="saline") == 1
+    assert threshold.difference_low < 0 < threshold.difference_high
+    curves = found.varied_response.mean("subject")
+    saline, drug = (curves * curves.relative_time).sum("relative_time") / curves.sum(
+        "relative_time"
+    )
+    assert 1.1 < saline / drug < 1.2  # under a fifth, since the memory begins to follow
 
 
 def test_a_group_of_one_gets_limits_from_its_trials(lesioned):

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -153,10 +154,13 @@ class Replay(ABC):
     def _life(
         self, candidate: Candidate, sitting: Sitting, single_trials: bool
     ) -> tuple[ModelParameters, Session]:
-        met = [{k: v for k, v in candidate[i].items() if k != RAMP} for i in sitting.levels_met]
-        if any(values != met[0] for values in met):
-            raise InputError("vary_by.condition: a model's values cannot change within a subject")
-        return self.fixed.model_copy(update=met[0]), self._session(sitting, single_trials)
+        """The model starts with the values of its first trial, and changes with its condition."""
+        first = {k: v for k, v in candidate[sitting.levels_met[0]].items() if k != RAMP}
+        session = self._session(sitting, single_trials)
+        if len(sitting.levels_met) > 1:
+            new = [{k: own[k] for k in first if own[k] != first[k]} for own in candidate]
+            session = replace(session, changes=[(at, new[level]) for at, level in sitting.turns])
+        return self.fixed.model_copy(update=first), session
 
     def _each(
         self, candidate: Candidate, subjects: Sequence[int], nets: int, purpose: str

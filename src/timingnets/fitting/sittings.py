@@ -26,6 +26,13 @@ class Sitting:
         return [0] if self.levels is None else list(dict.fromkeys(self.levels.tolist()))
 
     @cached_property
+    def turns(self) -> list[tuple[int, int]]:
+        """Each trial at which another level's values begin, with that level."""
+        assert self.levels is not None
+        trials = np.flatnonzero(np.diff(self.levels)) + 1
+        return list(zip(trials.tolist(), self.levels[trials].tolist(), strict=True))
+
+    @cached_property
     def trial_by_trial(self) -> Session:
         """The session with a row for each measured trial."""
         recorded = self.session.rows != UNRECORDED
