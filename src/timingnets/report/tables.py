@@ -11,7 +11,7 @@ from timingnets.core import registry
 from timingnets.core.declarations import Variable
 from timingnets.parameters import Settings, describe
 from timingnets.protocols import DIVERGED, Runnable, find_model, listing, reports_of
-from timingnets.trials.lookup import parameter_classes
+from timingnets.trials.lookup import members_of, parameter_classes
 
 _LIMITS = {"ge": ">=", "gt": ">", "le": "<=", "lt": "<"}
 
@@ -82,13 +82,30 @@ def parameters(model: str) -> Iterator[Table]:
     yield from _shared_and_own(
         f"Parameters of {model}", f"Parameters of {model}, protocol", classes
     )
-    for name, presets in find_model(model).presets.items():
+    for name, presets in (_member_defaults(model) | {**find_model(model).presets}).items():
         changes = [
             (value, ", ".join(f"{key}: {_as_yaml(default)}" for key, default in defaults.items()))
             for value, defaults in presets.items()
             if defaults
         ]
         yield Table(f"Defaults of {model} that {name} sets (all ours)", (name, "sets"), changes)
+
+
+def _member_defaults(model: str) -> dict[str, Any]:
+    """Where the defaults of a table's models differ from those that are listed."""
+    if model not in registry.names("model") or len(members := members_of(model)) == 1:
+        return {}
+    listed = listing(*parameter_classes(model)).model_fields
+    own = {}
+    for member in members:
+        kind = member.parameters
+        defaults = {k: field.default for k, field in kind.model_fields.items()}
+        own[member.about.name.removeprefix(f"{model}_")] = {
+            key: value
+            for key, value in {**defaults, **kind.defaults_for({})}.items()
+            if key not in listed or value != listed[key].default
+        } | ({"search (in a fit)": kind.default_search} if kind.default_search else {})
+    return {"the net": own}
 
 
 def variables(model: str) -> Iterator[Table]:
