@@ -171,7 +171,6 @@ class _Batch:
             for index in moved:
                 trial, step, _ = waiting[index][-1] if index in waiting else (LAST, 0, 0)
                 stop_trials[index], stop_steps[index] = self.firsts[index] + trial, step
-                chamber.wake()
             length = loop(tape, chamber, now, self.stimuli, self.outputs, self.units)
             if self.responses is not None:
                 tapes.record(tape, now, chamber.made[:length], self.responses, False)

@@ -36,6 +36,8 @@ class Compiled:
     Their `units()` is called once, and so must be a view of what the step keeps up to date.
     """
 
+    hears = False  # whether the step reads RESPONDED
+
     def __init__(self, step: Callable[..., None], *arrays: Any) -> None:
         self.step, self.arrays = step, arrays
 

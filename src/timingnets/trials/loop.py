@@ -28,32 +28,33 @@ from timingnets.trials.session import LAST, RESPONDED, UNRECORDED, Session
 from timingnets.trials.tape import UNIT_ROW, Tape, answer, as_met_by, blank_stimuli, draw, present
 
 # The rows of `Chamber.lanes`.
-_UNTIL, _LISTENS, _SCALE, _LEVEL, _RESPONDED, _FIRST_LEVER = range(6)
+_UNTIL, _HEARD_FROM, _SCALE, _LEVEL, _RESPONDED, _FIRST_LEVER = range(6)
+_AHEAD = 512  # the most steps by which stimuli are written early; a power of two
+_TELLS = True  # whether a copy of `_loop` tells its model of responses
 
 
 class Chamber(NamedTuple):
     """What each lane is being shown, and how its output becomes responses."""
 
     lanes: Floats
-    shown: Stimuli  # each lane's stimulus without, and with, a response before it
+    changes: Stimuli  # a ring of the bits that will change at each time
+    shown: Stimuli  # each lane's stimulus now, and after all the changes that have been written
     seeds: NDArray[np.uint32]
     runs: Integers  # each lane's
     made: Floats  # (step, lane): the block's responses
     script: Any = ()  # the arrays of a procedure's own step
 
-    def wake(self) -> None:
-        """Have every run look at its cursor again, after Python has changed it."""
-        self.lanes[_UNTIL, self.runs >= 0] = 0
-
 
 def chamber_of(tape: Tape, runs: Sequence[Run[Any]], sessions: Sequence[Session]) -> Chamber:
     lanes, made = aligned_zeros((6, LANES)), aligned_zeros((BLOCK_STEPS, LANES))
-    chamber = Chamber(lanes, blank_stimuli(2), blank_stimuli(4), np.full(LANES, -1), made)
-    lanes[_UNTIL] = LAST
+    bits = blank_stimuli(_AHEAD), blank_stimuli(2), blank_stimuli(4)
+    chamber = Chamber(lanes, *bits, np.full(LANES, -1), made)
+    lanes[_UNTIL, tape.cursors["stop_lane"][-1] :] = lanes[_HEARD_FROM] = LAST
     for index, (run, session) in enumerate(zip(runs, sessions, strict=True)):
         cursor, random = tape.cursors[index], run.random("responses")
         own = slice(cursor["first_lane"], cursor["stop_lane"])
         chamber.runs[own], chamber.seeds[:, own] = index, seeds_from(random, own.stop - own.start)
+        cursor["trial_by_trial"] = own.stop - own.start > 1 or session.unit_rows is not None
         if responding := session.responding:
             cursor["scale"], cursor["level"] = responding.scale, responding.level
             cursor["levers"], cursor["seed"] = responding.levers, random.integers(2**63)
@@ -78,6 +79,8 @@ def _loop(
     """Take up to a block of steps from time `start`, and return how many were taken."""
     for t in range(len(stimuli)):
         halts = show(tape, chamber, start + t, stimuli, t)
+        if _TELLS:  # this makes each step wait for the last one's output
+            _tell(chamber, stimuli, t)
         _step(*arrays, _row(stimuli, t), _row(outputs, t))
         if units is not None:
             _observe(tape, start + t, units, unit_sums)
@@ -96,7 +99,7 @@ def loop_for(models: Any, observing: bool, own_show: Any = None) -> Callable[...
     if isinstance(models, Compiled):
         # A user's step must be compiled alone first, or it would inherit a ban on allocating.
         models.advance(blank_stimuli(0), np.zeros((0, LANES)))
-        loop, arrays = _compiled_around(models.step, own_show), models.arrays
+        loop, arrays = _compiled_around(models.step, own_show, models.hears), models.arrays
         return lambda *given: models.call(loop, arrays, *given[:-1], units, given[-1])
     seen = None if units is None else np.zeros((len(units), LANES))
 
@@ -111,13 +114,13 @@ def loop_for(models: Any, observing: bool, own_show: Any = None) -> Callable[...
 
 
 @lru_cache(maxsize=64)
-def _compiled_around(step: Any, own_show: Any) -> Any:
-    loop = _copy_of_loop(_step=step, show=own_show or show)
+def _compiled_around(step: Any, own_show: Any, tells: bool) -> Any:
+    loop = _copy_of_loop(_step=step, show=own_show or show, _TELLS=tells)
     if own_show or step.stats.cache_path is None:
         return numba.njit(nogil=True, error_model="numpy", _nrt=False)(loop)
     # It is cached beside the step, whose module's digest covers this one.
     loop.__module__ = step.__module__
-    loop.__name__ = loop.__qualname__ = f"{step.__name__}_{code_mark(step.py_func)}_loop"
+    loop.__name__ = loop.__qualname__ = f"{step.__name__}_{code_mark(step.py_func)}_loop_{tells}"
     return borrowing_kernel(loop)
 
 
@@ -129,32 +132,50 @@ def _copy_of_loop(**stand_ins: Any) -> FunctionType:
 def show(tape: Tape, chamber: Chamber, now: int, stimuli: Stimuli, t: int) -> bool:
     """Write the step's stimuli, and say whether Python is wanted after it."""
     lanes, halts = chamber.lanes, False
-    heard = lane_bits(load(lanes, _RESPONDED) * load(lanes, _LISTENS) > 0.0)
-    responded = load(lanes, _RESPONDED) > 0.0
+    heard = lane_bits(load(lanes, _RESPONDED) * now > load(lanes, _HEARD_FROM))
     waking = heard | lane_bits(load(lanes, _UNTIL) <= now)
     while waking:
         run = tape.cursors[chamber.runs[first_lane(waking)]]
         own = (1 << run.stop_lane) - (1 << run.first_lane)
         if heard & own:
             answer(tape, run, now, tape.responses[first_lane(heard & own)] * (run.levers > 1))
-        halts |= _update(tape, chamber, run, now)
+        halts |= _write_ahead(tape, chamber, run, now)
         waking &= ~own
-    store(stimuli, t, where(responded, load(chamber.shown, 1), load(chamber.shown, 0)))
+    shown = load(chamber.shown, 0) ^ load(chamber.changes, now & _AHEAD - 1)
+    store(chamber.changes, now & _AHEAD - 1, 0)
+    store(chamber.shown, 0, shown)
+    store(stimuli, t, shown)
     return halts
 
 
 @inlined
-def _update(tape: Tape, chamber: Chamber, run: Any, now: int) -> bool:
-    stimulus, until, listens = present(tape, run, now)
-    stop = min(run.onset + run.stop_step - 1, run.last) if run.trial == run.stop_trial else LAST
+def _write_ahead(tape: Tape, chamber: Chamber, run: Any, now: int) -> bool:
+    """Write a run's stimuli as far as no response can change them. Waking it is what costs."""
+    time = now
+    while True:
+        stimulus, until, listens = present(tape, run, time)
+        stop = min(run.onset + run.stop_step - 1, run.last) if run.trial == run.stop_trial else LAST
+        for lane in range(run.first_lane, run.stop_lane):
+            met = as_met_by(tape, run, lane, stimulus)
+            chamber.changes[time & _AHEAD - 1, lane] ^= met ^ chamber.shown[1, lane]
+            chamber.shown[1, lane] = met
+        is_last = listens or until >= min(stop, now + _AHEAD)
+        if is_last or (run.trial_by_trial and until > run.last):
+            break
+        time = until
     for lane in range(run.first_lane, run.stop_lane):
-        met = as_met_by(tape, run, lane, stimulus)
-        chamber.shown[0, lane], chamber.shown[1, lane] = met, met | RESPONDED
         speaks = tape.masks[lane, run.type] & SPEAKS != 0
-        chamber.lanes[_UNTIL, lane], chamber.lanes[_LISTENS, lane] = min(until, stop), listens
+        chamber.lanes[_UNTIL, lane] = min(until, stop)
+        chamber.lanes[_HEARD_FROM, lane] = time if listens else LAST
         chamber.lanes[_SCALE, lane] = run.scale * speaks
         chamber.lanes[_LEVEL, lane] = run.level * speaks
     return bool(stop == now)
+
+
+@lane_kernel
+def _tell(chamber: Chamber, stimuli: Stimuli, t: int) -> None:
+    shown = load(stimuli, t)
+    store(stimuli, t, where(load(chamber.lanes, _RESPONDED) > 0.0, shown ^ RESPONDED, shown))
 
 
 @lane_kernel

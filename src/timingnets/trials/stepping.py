@@ -202,6 +202,8 @@ class _Steps:
 
 
 class _CompiledSteps(_Steps, Compiled):
+    hears = True
+
     def __init__(
         self, model: StepModel, loop: Any, runs: Sequence[Run[Any]], sessions: Sequence[Session]
     ) -> None:

@@ -42,7 +42,7 @@ _RULE = _whole_numbers("first last lever food delay ends then wait", ("setup", f
 # Times count the batch's steps from 0. The loop halts after `stop_step` of `stop_trial`.
 _CURSOR = _whole_numbers(
     "first_lane stop_lane first_type end_trial levers trial type segment onset last"
-    " food_first food_last paid closing unrecorded stop_trial stop_step",
+    " food_first food_last paid closing unrecorded stop_trial stop_step trial_by_trial",
     ("responded", np.int64, 2),  # each lever's last step with a response that mattered
     ("seed", np.uint64),
     ("scale", float),
@@ -236,4 +236,8 @@ def record(tape: Tape, start: int, values: Floats, sums: Floats, last: bool) -> 
                     for step in range(max(0, -onset), stop):
                         sums[lane, row, np.uint64(step)] += values[np.uint64(onset + step), lane]
         if last:
-            run.unrecorded = run.trial
+            while run.unrecorded < run.trial and (
+                tape.trials[ONSET, run.unrecorded] + tape.trials[LENGTH, run.unrecorded]
+                <= start + len(values)
+            ):
+                run.unrecorded += 1
