@@ -19,7 +19,8 @@ class Thing:
 # Trial models give their own names.
 MODEL_COLOURS = {
     "timing_net": style.BLUE,
-    "timing_net_critical": style.BLUE,
+    "timing_net_integrating": style.BLUE,
+    "timing_net_critical": style.SAND,
     "timing_net_leaky": style.ROSE,
     "timing_net_adaptive_delays": style.FOREST,
     "timing_net_learned_rates": style.RED,

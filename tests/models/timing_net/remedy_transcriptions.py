@@ -53,27 +53,3 @@ def multi_rate(p, w, v, stimuli):
         if learning and p.frozen_layer not in ("output", "both"):
             v = v + (p.food_rate * (1 - y) if food else -p.extinction_rate * r * y) * h
     return np.array(responses), v
-
-
-def proportional_learning(p, w, v, stimuli):
-    weights = np.vstack([w, v])
-    reserve = np.array([[p.input_reserve], [p.input_reserve], [p.output_reserve]])
-    excitatory, inhibitory = np.maximum(weights, 0) + reserve, np.maximum(-weights, 0) + reserve
-    a, m, y, responses = np.zeros(len(v)), np.zeros(2), 0.0, []
-    for marker, food, learning in stimuli:
-        w, v = (excitatory - inhibitory)[:2], (excitatory - inhibitory)[2]
-        x = np.array([marker, p.background], float)
-        a = p.decay * a + x @ w
-        h = np.clip(p.hidden_gain * a, 0, 1)
-        y = np.tanh(p.decay * y + p.output_gain * (v @ h))
-        responses.append(max(y, 0))
-        m = p.decay * m + (1 - p.decay) * x
-        unrewarded = -p.extinction_rate * y * (p.negative_extinction if y < 0 else 1)
-        e = learning * (p.food_rate * (1 - y) if food else unrewarded)
-        e /= 1 + p.step_normalisation * abs(v * h).sum()
-        g = np.vstack([p.input_learning * e * np.outer(m * [1, p.background_learning], v), e * h])
-        g[:2] *= p.frozen_layer not in ("input", "both")
-        g[2] *= p.frozen_layer not in ("output", "both")
-        g = np.clip(g, -0.5, 0.5)
-        excitatory, inhibitory = excitatory * (1 + g), inhibitory * (1 - g)
-    return np.array(responses), (excitatory - inhibitory)[2]

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 
 
 def assert_matches_transcription(seed, **given):
+    given["nodes"] = "critical"
     run = simulate("timing_net", "peak", seed=seed, record_trials=True, **given).isel(replicate=0)
     p = InPeak(record_trials=True, **given)
     trials = peak_trials(p, run.trial_is_probe.values)
@@ -25,7 +26,7 @@ def assert_matches_transcription(seed, **given):
     return run
 
 
-def test_the_default_net_matches_the_critical_equations():
+def test_the_usual_critical_net_matches_its_equations():
     run = assert_matches_transcription(1, trials=100, interval=30)
     assert run.response.max() > 0.1
     assert abs(run.trial_input_weights[-1] - run.trial_input_weights[0]).max() > 1e-4
@@ -45,6 +46,8 @@ def test_the_default_net_matches_the_critical_equations():
     input_learning=st.floats(0, 0.1),
     credit=st.sampled_from(["slope", "tent", "signed"]),
     reset=st.booleans(),
+    marker_strength=st.sampled_from([0, 1, 2]),
+    scaling=st.sampled_from(["none", "proportional_learning"]),
     background=st.booleans(),
     learn_in_probes=st.booleans(),
     frozen_layer=st.sampled_from(["none", "input", "output", "both"]),
@@ -54,9 +57,15 @@ def test_any_critical_net_matches_its_equations(seed, **given):
 
 
 def test_a_gap_does_not_reset_the_net():
-    given = {"interval": 20, "training_trials": 0, "gap_start": 5, "gap_length": 8}
+    given = {
+        "nodes": "critical",
+        "interval": 20,
+        "training_trials": 0,
+        "gap_start": 5,
+        "gap_length": 8,
+    }
     run = simulate("timing_net", "gap", **given).isel(replicate=0)
-    p = InPeak(interval=20)
+    p = InPeak(nodes="critical", interval=20)
     test = [(not 5 <= step < 13, False, True) for step in range(run.sizes["step"])]
     trials = [*peak_trials(p, [False]), test]
     responses, _, _ = critical_net(p, *initial_weights(Run(p, 1, 0)), trials)
@@ -65,7 +74,7 @@ def test_a_gap_does_not_reset_the_net():
 
 
 def test_activations_are_recorded_from_the_probes_first_step():
-    given = {"trials": 30, "interval": 10, "learn_in_probes": False}
+    given = {"nodes": "critical", "trials": 30, "interval": 10, "learn_in_probes": False}
     run = simulate("timing_net", "peak", record_activations=True, **given).isel(replicate=0)
     h = np.vstack([np.zeros(10), run.hidden_activation])
     expected = np.tanh(1.115 * (0.935 * h[:-1] + 0.5 * run.input_weights.sum("input").values))
@@ -83,16 +92,16 @@ def test_each_reading_brings_its_own_defaults_to_a_shared_grid(scaling):
 
 def test_a_sweep_of_the_pause_still_runs_and_says_that_it_changes_nothing():
     with pytest.warns(UserWarning, match="critical nodes rest in a pause"):
-        runs = simulate("timing_net", "peak", grid={"pause": [5, 80]}, trials=20)
+        runs = simulate("timing_net", "peak", nodes="critical", grid={"pause": [5, 80]}, trials=20)
     np.testing.assert_array_equal(*runs.response)
 
 
 @pytest.mark.parametrize("recording", [{}, {"record_trials": True, "record_activations": True}])
 def test_a_frozen_probe_uses_the_final_weights_and_changes_nothing_else(recording):
-    given = {"trials": 40, "interval": 20, **recording}
+    given = {"nodes": "critical", "trials": 40, "interval": 20, **recording}
     run = simulate("timing_net", "peak", frozen_probe=True, **given).isel(replicate=0)
     without = simulate("timing_net", "peak", **given).isel(replicate=0)
     xr.testing.assert_equal(run[list(without.data_vars)], without)
     weights = run.input_weights.values, run.output_weights.values
-    expected, _, _ = critical_net(InPeak(), *weights, [[(True, False, False)] * 60])
+    expected, _, _ = critical_net(InPeak(nodes="critical"), *weights, [[(True, False, False)] * 60])
     np.testing.assert_allclose(run.response_frozen, expected[0], atol=3e-5)

@@ -41,9 +41,7 @@ def assert_matches_transcription(scaling, seed, trials=6, **given):
     np.testing.assert_allclose(run.output_weights, v, atol=1e-8)
 
 
-@pytest.mark.parametrize(
-    ("scaling", "trials"), [("learned_rates", 60), ("multi_rate", 60), ("proportional_learning", 4)]
-)
+@pytest.mark.parametrize(("scaling", "trials"), [("learned_rates", 60), ("multi_rate", 60)])
 def test_each_default_matches_its_equations(scaling, trials):
     assert_matches_transcription(scaling, 1, trials)
 
@@ -63,19 +61,6 @@ def test_any_net_with_learned_rates_matches_its_equations(seed, **given):
 @given(**ANY_NET, longest_time_constant=st.floats(1, 1000), hidden_gain=st.floats(0, 6))
 def test_any_bank_matches_its_equations(seed, **given):
     assert_matches_transcription("multi_rate", seed, **given)
-
-
-@given(
-    **ANY_NET,
-    hidden_gain=st.floats(0.1, 10),
-    output_gain=st.floats(1, 100),
-    input_reserve=st.floats(0, 0.5),
-    output_reserve=st.floats(0, 0.01),
-    step_normalisation=st.floats(0, 5),
-    negative_extinction=st.floats(0, 1),
-)
-def test_any_net_with_proportional_learning_matches_its_equations(seed, **given):
-    assert_matches_transcription("proportional_learning", seed, **given)
 
 
 @pytest.mark.parametrize("scaling", SCALINGS)
@@ -110,22 +95,28 @@ def test_learned_rates_meet_the_target_at_full_resolution_at_both_ends():
 
 def test_proportional_steps_are_the_plain_net_stretched():
     given = {"trials": 40, "replicates": 2, "record_trials": True}
-    plain = simulate("timing_net", "peak", nodes="leaky", interval=60, **given)
+    plain = simulate("timing_net", "peak", interval=60, **given)
     told = simulate("timing_net", "peak", scaling="proportional_steps", interval=600, **given)
     np.testing.assert_allclose(told.response[:, 9::10], plain.response, atol=1e-12)
     np.testing.assert_array_equal(told.trial_output_weights, plain.trial_output_weights)
 
 
 def test_preset_weights_stay_frozen_and_grow_with_the_interval():
-    given = {"scaling": "preset", "trials": 10, "record_trials": True}
+    given = {"scaling": "preset", "nodes": "leaky", "trials": 10, "record_trials": True}
     runs = simulate("timing_net", "peak", grid={"interval": [20, 200]}, **given)
     assert (runs.trial_input_weights == runs.input_weights).all()
     size = abs(runs.input_weights).max(["replicate", "input", "node"])
     assert 1e6 * size[0] < size[1] <= 1e12
 
 
-def test_no_frozen_plain_net_can_time_past_its_decay():
-    given = {"scaling": "preset", "weight_limit": 1e15, "trials": 10, "replicates": 4}
+def test_no_frozen_leaky_net_can_time_past_its_decay():
+    given = {
+        "scaling": "preset",
+        "nodes": "leaky",
+        "weight_limit": 1e15,
+        "trials": 10,
+        "replicates": 4,
+    }
     late = simulate("timing_net", "peak", interval=1000, **given).response.sel(
         step=slice(900, None)
     )
@@ -143,7 +134,7 @@ def test_defaults_follow_the_scaling_and_the_variant_and_yield_to_the_user():
     ("given", "message"),
     [
         ({"scaling": "learned_rate"}, "did you mean 'learned_rates'"),
-        ({"scaling": "preset", "variant": "log_weights"}, "variant: log_weights needs scaling"),
+        ({"scaling": "preset", "variant": "bare_rates"}, "variant: bare_rates needs scaling"),
         ({"scaling": "learned_rates", "decay": 1}, "decay: must be above 0 and below 1"),
         ({"scaling": "preset", "output_gain": 0}, "output_gain: must be above 0"),
     ],

@@ -1,6 +1,36 @@
-"""The net's equations in both readings, a step at a time, to test and time kernels against."""
+"""The net's equations in each reading, a step at a time, to test and time kernels against."""
 
 import numpy as np
+
+
+def input_constant(p, summed):
+    """That of each node's input weights, given its summed input with the marker on."""
+    proportional = p.scaling == "proportional_learning"
+    return p.input_learning * (abs(summed) + p.weight_floor if proportional else 1)
+
+
+def integrating_net(p, w, v, steps):
+    """Each step's output, and the final weights. A step is (which cues are on, food, learning)."""
+    w, v = w.copy(), v.copy()
+    a, y, outputs = np.zeros(len(v)), 0.0, []
+    last_on = np.zeros(len(w))
+    for cues, food, learning in steps:
+        x = np.append(p.marker_strength * np.array(cues), float(p.background))
+        last_on = x if any(cues) else last_on
+        if x[:-1].any():
+            a = np.clip(a + (1 - a) * p.clock_speed * (x @ w), 0, 1)
+        else:
+            a = np.clip(p.decay * a + (1 - a) * (x @ w), 0, 1)
+        h = np.tanh(p.hidden_gain * (a - p.midpoint))
+        y = 1 / (1 + np.exp(p.output_threshold - p.decay * y - p.output_gain * (v @ h)))
+        e = learning * (p.food_rate * (1 - y) if food else -p.extinction_rate * y)
+        if p.frozen_layer not in ("input", "both"):
+            change = e * v * (1 - h**2) - p.centring * abs(e) * h
+            w += np.outer(x, input_constant(p, last_on @ w) * change)
+        if p.frozen_layer not in ("output", "both"):
+            v += e * h - p.weight_decay * abs(e) * v
+        outputs.append(y)
+    return np.array(outputs), w, v
 
 
 def peak_procedure(p, w, v, is_probe):
@@ -12,7 +42,7 @@ def peak_procedure(p, w, v, is_probe):
         length = p.probe_length * p.interval if probe else p.interval + p.food_duration - 1
         responses.append([])
         for step in range(1 - p.pause, length + 1):
-            x = np.array([float(step >= 1), float(p.background)])
+            x = np.array([p.marker_strength * (step >= 1), float(p.background)])
             a = p.decay * a + x @ w
             h = np.clip(p.hidden_gain * a, 0, 1)
             y = np.tanh(p.decay * y + p.output_gain * (v @ h))
@@ -22,7 +52,7 @@ def peak_procedure(p, w, v, is_probe):
             if probe and step >= 1 and not p.learn_in_probes:
                 e = 0.0
             if p.frozen_layer not in ("input", "both"):
-                w += e * np.outer(m, v * h)
+                w += e * np.outer(m, v * h * input_constant(p, [p.marker_strength, x[1]] @ w))
             if p.frozen_layer not in ("output", "both"):
                 v += e * h
             if step >= 1:
@@ -47,13 +77,14 @@ def critical_net(p, w, v, trials):
         pause = [] if p.reset else [(False, False, True)] * p.pause
         outputs = []
         for marker, food, learning in pause + trial:
-            x = np.array([float(marker), float(p.background)])
-            gain = p.loop_gain if marker or p.reset else 1
+            x = np.array([p.marker_strength * marker, float(p.background)])
+            gain = p.loop_gain if x[0] or p.reset else 1
             h = np.tanh(gain * (p.decay * h + p.hidden_gain * (x @ w)))
             y = max(0, np.tanh(p.output_memory * p.decay * y + p.output_gain * (v @ h)))
             e = learning * (p.food_rate * (1 - y) if food else -p.extinction_rate * y)
             if p.frozen_layer not in ("input", "both"):
-                w += p.input_learning * e * np.outer(x, v * CREDIT[p.credit](h))
+                constant = input_constant(p, [p.marker_strength, x[1]] @ w)
+                w += e * np.outer(x, constant * v * CREDIT[p.credit](h))
             if p.frozen_layer not in ("output", "both"):
                 v += e * h
             outputs.append(y)

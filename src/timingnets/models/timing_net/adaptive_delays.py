@@ -9,7 +9,7 @@ earlier output, that gradient is minus the output's slope:
 A net that starts each trial from rest has had no input before then.
 
 >>> import timingnets
->>> runs = timingnets.simulate("timing_net", "peak", variant="adaptive_delays", replicates=16)
+>>> runs = timingnets.simulate("timing_net", "peak", scaling="adaptive_delays", replicates=16)
 >>> 48 <= int(runs.response.mean("replicate").idxmax("step")) <= 72
 True
 """
@@ -24,17 +24,12 @@ from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net import readings
 from timingnets.models.timing_net.leaky import (
-    BACKGROUND,
-    V_LEARNS,
-    W_LEARNS,
     A,
     H,
     V,
     Y,
 )
 from timingnets.models.timing_net.parameters import (
-    CRITICAL_DEFAULTS,
-    LEAKY_DEFAULTS,
     REPORTS,
     SECONDS_PER_REMEDY_NODE,
     RemedyParameters,
@@ -55,12 +50,12 @@ _LEARNING, _LONGEST, _AGE = range(3)  # its age counts the steps since it was at
 
 class AdaptiveDelayParameters(RemedyParameters):
     by_nodes: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "critical": CRITICAL_DEFAULTS,
-        "leaky": LEAKY_DEFAULTS | {"delay_learning": 30_000.0},
+        "critical": {"delay_learning": 3000.0},
+        "leaky": {"delay_learning": 30_000.0},
     }
 
     delay_learning: Real = parameter(
-        3000.0, "steps^2", "For adaptive_delays: the learning constant of the delays", ge=0
+        3.0, "steps^2", "For adaptive_delays: the learning constant of the delays", ge=0
     )
     longest_delay: Count = parameter(
         10_000, "steps", "For adaptive_delays: the limit of a delay", ge=1, le=1_000_000
@@ -89,7 +84,7 @@ _ABOUT = Model(
 
 
 @model(_ABOUT.name, AdaptiveDelayParameters, about=_ABOUT, reports=REPORTS)
-class DelayNets(readings.EitherNets):
+class DelayNets(readings.AnyNodeNets):
     def __init__(self, runs: Sequence[Run[AdaptiveDelayParameters]]) -> None:
         super().__init__(runs)
         self.lines = aligned_zeros((len(self.nodes), 5, LANES))
@@ -100,7 +95,7 @@ class DelayNets(readings.EitherNets):
         length = 1 << (int(self.nets[_LONGEST].max()) + 1).bit_length()
         self.past = np.zeros((LANES, length), np.uint8)
         arrays = self.nodes, self.lines, self.traces, self.settings, self.nets, self.past
-        self.step, self.arrays = _advance, (self.critical, *arrays, np.zeros(1, np.int64))
+        self.step, self.arrays = _advance, (self.reading, *arrays, np.zeros(1, np.int64))
 
 
 @inlined
@@ -119,7 +114,7 @@ def _look_back(lines: Floats, nets: Floats, past: NDArray[np.uint8], now: int) -
 
 @lane_kernel
 def _advance(
-    critical: bool,
+    reading: int,
     nodes: Floats,
     lines: Floats,
     traces: Floats,
@@ -141,28 +136,23 @@ def _advance(
             past[lane, (now + t) & (past.shape[1] - 1)] = stimuli[t, lane] & MARKER
         _look_back(lines, nets, past, now + t)
         for j in range(len(nodes)):
-            marker = load(lines, (j, _LATE_MARKER))
-            background = load(settings, BACKGROUND) * clip(age - load(lines, (j, _DELAY)), 0.0, 1.0)
+            on = load(lines, (j, _LATE_MARKER)), clip(age - load(lines, (j, _DELAY)), 0.0, 1.0)
+            marker, background = readings.inputs_of(settings, on[0], on[1])
             a = carried * load(nodes, (j, A))
-            a, h = readings.activated(
-                critical, settings, stimulus, nodes, j, a, (marker, background)
-            )
+            a, h = readings.activated(reading, settings, stimulus, nodes, j, a, on)
             for row, x in (_M_MARKER, marker), (_M_BACKGROUND, background):
                 store(lines, (j, row), readings.traced(settings, load(lines, (j, row)), x))
             store(lines, (j, _SLOPE), h - carried * load(nodes, (j, H)))
             store(nodes, (j, A), a)
             store(nodes, (j, H), h)
             drive += load(nodes, (j, V)) * h
-        y = readings.output_of(critical, settings, carried * y, drive)
+        y = readings.output_of(reading, settings, carried * y, drive)
         store(outputs, t, where(y < 0.0, 0.0, y))
         error = readings.error_of(settings, stimulus, y)
-        w_error, v_error = error * load(settings, W_LEARNS), error * load(settings, V_LEARNS)
         for j in range(len(nodes)):
             h, v = load(nodes, (j, H)), load(nodes, (j, V))
-            change = w_error * v * readings.node_credit(critical, settings, h)
             traced = load(lines, (j, _M_MARKER)), load(lines, (j, _M_BACKGROUND))
-            readings.learn_input_weights(nodes, j, change, traced)
-            store(nodes, (j, V), v + v_error * h)
+            readings.learn(reading, settings, nodes, j, h, error, traced)
             sooner = load(nets, _LEARNING) * error * v * load(lines, (j, _SLOPE))
             delay = clip(load(lines, (j, _DELAY)) - sooner, 0.0, load(nets, _LONGEST))
             store(lines, (j, _DELAY), delay)

@@ -13,7 +13,7 @@ net rests in a pause and starts each trial from h = y = 0. Without it, the net r
 pauses, and its loop gain is 1 while the marker is off.
 
 >>> import timingnets
->>> runs = timingnets.simulate("timing_net", "peak", interval=30, replicates=16)
+>>> runs = timingnets.simulate("timing_net", "peak", nodes="critical", interval=30, replicates=16)
 >>> 27 <= int(runs.response.mean("replicate").idxmax("step")) <= 33
 True
 """
@@ -26,12 +26,12 @@ import numpy as np
 from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net.parameters import (
-    CRITICAL_DEFAULTS,
+    PROCEDURES,
     REPORTS,
     CriticalNodeParameters,
     Ranges,
 )
-from timingnets.models.timing_net.weights import initial_weights
+from timingnets.models.timing_net.weights import in_proportion, initial_weights
 from timingnets.numerics.arrays import Floats, Singles
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.lanes import (
@@ -55,17 +55,16 @@ from timingnets.trials.trial_models import model
 # their sum, which is its input with the marker on, and its input with the marker off.
 _H, _ON, _OFF, _V = range(4)
 _Y, _DECAY, _GAIN_ON, _GAIN_OFF, _HIDDEN_GAIN, _OUTPUT_DECAY, _OUTPUT_GAIN, _CARRIES = range(8)
-_FOOD_RATE, _EXTINCTION_RATE, _BACKGROUND, _W_LEARNS, _V_LEARNS, _CREDIT = range(8, 14)
+_FOOD_RATE, _EXTINCTION_RATE, _BACKGROUND, _W_LEARNS, _V_LEARNS = range(8, 13)
+_STRENGTH, _FLOOR, _CREDIT = range(13, 16)
 _VANISHED = 1e-30  # a summed weight under this is set to 0 when a trial starts
 # f(h) = max(h, k0 h) (1 - k1 max(h, k0 h) - k2 h^2)
 CREDIT_TERMS = {"slope": (-1, 0, 1), "tent": (-1, 1, 0), "signed": (1, 0, 0)}
 
 
 class CriticalParameters(CriticalNodeParameters):
-    usual_response_scale: ClassVar[float] = 2.7
-    procedure_defaults: ClassVar[Mapping[str, Any]] = {
-        "food_duration": CRITICAL_DEFAULTS["food_duration"]
-    }
+    usual_response_scale: ClassVar[float] = PROCEDURES["critical"]["response_scale"]
+    procedure_defaults: ClassVar[Mapping[str, Any]] = PROCEDURES["critical"]
     default_search: ClassVar[Ranges] = {
         "loop_gain": (1.08, 1.2),
         "extinction_rate": (0.001, 0.1),
@@ -96,10 +95,10 @@ class CriticalNets(Compiled):
         self.nets = aligned_zeros((_CREDIT + 3, LANES), np.float32)
         for lane, (p, (w, v)) in enumerate(zip(self.parameters, self.first_weights, strict=True)):
             off, own = w[1] * p.background, self.nodes[: p.hidden_size, :, lane]
-            own[:, _ON], own[:, _OFF], own[:, _V] = w[0] + off, off, v
+            own[:, _ON], own[:, _OFF], own[:, _V] = p.marker_strength * w[0] + off, off, v
         with np.errstate(over="ignore"):  # such a run is marked as diverged
             self.nets[_DECAY:, : len(runs)] = np.transpose([_settings(p) for p in self.parameters])
-        super().__init__(_advance, self.nodes, self.nets)
+        super().__init__(_advance, self.parameters[0].proportional or None, self.nodes, self.nets)
 
     def units(self) -> Singles:
         return self.nodes[:, _H]
@@ -107,10 +106,12 @@ class CriticalNets(Compiled):
     def state(self, lane: int) -> State:
         p = self.parameters[lane]
         h, on, off, v = self.nodes[: p.hidden_size, :, lane].T.astype(float)
-        background = off if p.background else self.first_weights[lane][0][1]
-        weights = np.array([on, background])
-        if np.isfinite(on).all():  # a net that has diverged would give a warning
-            weights[0] -= off
+        weights = self.first_weights[lane][0].copy()
+        if p.background:
+            weights[1] = off
+        if p.marker_strength:
+            with np.errstate(invalid="ignore"):  # if the net has diverged
+                weights[0] = (on - off) / p.marker_strength
         return State(
             {"input_weights": weights, "output_weights": v},
             {"hidden_activation": h, "output_activation": self.nets[_Y, lane].astype(float)},
@@ -120,8 +121,7 @@ class CriticalNets(Compiled):
 def _settings(p: CriticalNodeParameters) -> tuple[float, ...]:
     return (
         p.decay,
-        p.loop_gain,
-        p.loop_gain if p.reset else 1,
+        *p.loop_gains,
         p.hidden_gain,
         p.output_memory * p.decay,
         p.output_gain,
@@ -131,6 +131,8 @@ def _settings(p: CriticalNodeParameters) -> tuple[float, ...]:
         p.background,
         p.input_plasticity,
         p.output_plasticity,
+        p.marker_strength,
+        p.step_floor,
         *CREDIT_TERMS[p.credit],
     )
 
@@ -145,12 +147,17 @@ def credit_of(h: Lanes, terms: tuple[Lanes, ...]) -> Lanes:
 
 @inlined
 def _learn(
-    nodes: Singles, j: int, h: Lanes, errors: tuple[Lanes, ...], terms: tuple[Lanes, ...]
+    proportional: bool | None,
+    nodes: Singles,
+    j: int,
+    h: Lanes,
+    errors: tuple[Lanes, ...],
+    terms: tuple[Lanes, ...],
 ) -> tuple[Lanes, ...]:
     """Change node j's three weights, given the error that each learns from, and return them."""
-    v = load_narrow(nodes, (j, _V))
-    credit = v * credit_of(h, terms)
-    on = load_narrow(nodes, (j, _ON)) + credit * errors[0]
+    v, on = load_narrow(nodes, (j, _V)), load_narrow(nodes, (j, _ON))
+    credit = in_proportion(proportional, v * credit_of(h, terms), on, terms[3])
+    on += credit * errors[0]
     off = load_narrow(nodes, (j, _OFF)) + credit * errors[1]
     v += h * errors[2]
     store_narrow(nodes, (j, _ON), on)
@@ -168,16 +175,19 @@ def _flush(nodes: Singles, least: Lanes) -> None:
 
 
 @lane_kernel
-def _advance(nodes: Singles, nets: Singles, stimuli: Stimuli, outputs: Floats) -> None:
+def _advance(
+    proportional: bool | None, nodes: Singles, nets: Singles, stimuli: Stimuli, outputs: Floats
+) -> None:
     """A step's weight changes are made as the next begins, when the node is visited anyway."""
     y, background = load_narrow(nets, _Y), load_narrow(nets, _BACKGROUND)
     terms = (
         load_narrow(nets, _CREDIT),
         load_narrow(nets, _CREDIT + 1),
         load_narrow(nets, _CREDIT + 2),
+        load_narrow(nets, _FLOOR),
     )
     zero, one = filled(y, 0.0), filled(y, 1.0)
-    errors = zero, zero, zero
+    errors, strength = (zero, zero, zero), load_narrow(nets, _STRENGTH)
     for t in range(len(stimuli)):
         stimulus = load(stimuli, t)
         marker, food = has_flag(stimulus, MARKER), has_flag(stimulus, FOOD)
@@ -194,7 +204,7 @@ def _advance(nodes: Singles, nets: Singles, stimuli: Stimuli, outputs: Floats) -
         # Two short loops overlap in the processor's pipeline better than one long one.
         for j in range(len(nodes)):
             h = load_narrow(nodes, (j, _H))
-            on, off, _ = _learn(nodes, j, h, errors, terms)
+            on, off, _ = _learn(proportional, nodes, j, h, errors, terms)
             store_narrow(nodes, (j, _H), kept * h + taken * where(marker, on, off))
         for j in range(len(nodes)):
             h, v = narrow_tanh(load_narrow(nodes, (j, _H))), load_narrow(nodes, (j, _V))
@@ -208,8 +218,8 @@ def _advance(nodes: Singles, nets: Singles, stimuli: Stimuli, outputs: Floats) -
         rate = where(has_flag(stimulus, LEARNING), rate, 0.0)
         w_rate, v_rate = rate * load_narrow(nets, _W_LEARNS), rate * load_narrow(nets, _V_LEARNS)
         miss = where(food, one, zero) - y  # multiplied in last, since y is slow to come
-        inputs = where(marker, one, zero) + background
+        inputs = where(marker, strength * strength, zero) + background
         errors = w_rate * inputs * miss, w_rate * background * miss, v_rate * miss
     for j in range(len(nodes)):
-        _learn(nodes, j, load_narrow(nodes, (j, _H)), errors, terms)
+        _learn(proportional, nodes, j, load_narrow(nodes, (j, _H)), errors, terms)
     store_narrow(nets, _Y, y)

@@ -20,11 +20,12 @@ from typing import ClassVar
 from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net.parameters import (
+    PROCEDURES,
     REPORTS,
-    LayeredParameters,
+    ChapterParameters,
     Ranges,
 )
-from timingnets.models.timing_net.weights import initial_weights
+from timingnets.models.timing_net.weights import in_proportion, initial_weights
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip, flushed, tanh
@@ -47,11 +48,11 @@ from timingnets.trials.trial_models import model
 A, H, W_MARKER, W_BACKGROUND, V = range(5)
 Y, M_MARKER, M_BACKGROUND = range(3)
 DECAY, HIDDEN_GAIN, OUTPUT_GAIN, FOOD_RATE, EXTINCTION_RATE = range(5)
-BACKGROUND, W_LEARNS, V_LEARNS = range(5, 8)
+BACKGROUND, W_LEARNS, V_LEARNS, STRENGTH, _FLOOR, SETTINGS = range(5, 11)
 
 
-class LeakyParameters(LayeredParameters):
-    usual_response_scale: ClassVar[float] = 1.6
+class LeakyParameters(ChapterParameters):
+    usual_response_scale: ClassVar[float] = PROCEDURES["leaky"]["response_scale"]
     default_search: ClassVar[Ranges] = {
         "decay": (0.8, 0.96),
         "extinction_rate": (0.001, 0.1),
@@ -70,18 +71,19 @@ class LeakyNets(Compiled):
 
     def __init__(
         self,
-        runs: Sequence[Run[LayeredParameters]],
+        runs: Sequence[Run[ChapterParameters]],
         weights: Sequence[tuple[Floats, Floats]] | None = None,
     ) -> None:
         self.sizes = [run.parameters.hidden_size for run in runs]
         self.nodes = aligned_zeros((max(self.sizes), 5, LANES))
         self.traces = aligned_zeros((3, LANES))
-        self.settings = aligned_zeros((8, LANES))
+        self.settings = aligned_zeros((SETTINGS, LANES))
         for lane, (w, v) in enumerate(weights or map(initial_weights, runs)):
             own = self.nodes[: len(v), :, lane].T
             own[W_MARKER:V], own[V] = w, v
         self.settings.T[: len(runs)] = [_settings(run.parameters) for run in runs]
-        super().__init__(_advance, self.nodes, self.traces, self.settings)
+        proportional = runs[0].parameters.proportional or None
+        super().__init__(_advance, proportional, self.nodes, self.traces, self.settings)
 
     def units(self) -> Floats:
         return self.nodes[:, H]
@@ -94,18 +96,27 @@ class LeakyNets(Compiled):
         )
 
 
-def _settings(p: LayeredParameters) -> tuple[float, ...]:
+def _settings(p: ChapterParameters) -> tuple[float, ...]:
     gains_and_rates = p.hidden_gain, p.output_gain, p.food_rate, p.extinction_rate
-    return p.decay, *gains_and_rates, p.background, p.input_plasticity, p.output_plasticity
+    plasticity = p.input_plasticity, p.output_plasticity
+    return p.decay, *gains_and_rates, p.background, *plasticity, p.marker_strength, p.step_floor
 
 
 @inlined
-def _learn(nodes: Floats, j: int, h: Lanes, errors: tuple[Lanes, ...]) -> tuple[Lanes, ...]:
+def _learn(
+    proportional: bool | None,
+    nodes: Floats,
+    settings: Floats,
+    j: int,
+    h: Lanes,
+    errors: tuple[Lanes, ...],
+) -> tuple[Lanes, ...]:
     """Change node j's three weights, given e m for each input and e itself, and return them."""
     v = load(nodes, (j, V))
-    credit = v * h
-    w_marker = load(nodes, (j, W_MARKER)) + credit * errors[0]
-    w_background = load(nodes, (j, W_BACKGROUND)) + credit * errors[1]
+    w_marker, w_background = load(nodes, (j, W_MARKER)), load(nodes, (j, W_BACKGROUND))
+    summed = load(settings, STRENGTH) * w_marker + load(settings, BACKGROUND) * w_background
+    credit = in_proportion(proportional, v * h, summed, load(settings, _FLOOR))
+    w_marker, w_background = w_marker + credit * errors[0], w_background + credit * errors[1]
     v += h * errors[2]
     store(nodes, (j, W_MARKER), w_marker)
     store(nodes, (j, W_BACKGROUND), w_background)
@@ -115,7 +126,12 @@ def _learn(nodes: Floats, j: int, h: Lanes, errors: tuple[Lanes, ...]) -> tuple[
 
 @lane_kernel
 def _advance(
-    nodes: Floats, traces: Floats, settings: Floats, stimuli: Stimuli, outputs: Floats
+    proportional: bool | None,
+    nodes: Floats,
+    traces: Floats,
+    settings: Floats,
+    stimuli: Stimuli,
+    outputs: Floats,
 ) -> None:
     """A step's weight changes are made as the next begins, when the node is visited anyway."""
     decay, background = load(settings, DECAY), load(settings, BACKGROUND)
@@ -127,18 +143,20 @@ def _advance(
     for t in range(len(stimuli)):
         stimulus = load(stimuli, t)
         marker, food = has_flag(stimulus, MARKER), has_flag(stimulus, FOOD)
-        drive = zero
+        drive, x = zero, where(marker, load(settings, STRENGTH), 0.0)
         for j in range(len(nodes)):
             a = load(nodes, (j, A))
-            w_marker, w_background, v = _learn(nodes, j, load(nodes, (j, H)), errors)
-            a = decay * a + (where(marker, w_marker, 0.0) + background * w_background)
+            w_marker, w_background, v = _learn(
+                proportional, nodes, settings, j, load(nodes, (j, H)), errors
+            )
+            a = decay * a + (x * w_marker + background * w_background)
             drive += v * clip(hidden_gain * a, 0.0, 1.0)
             store(nodes, (j, A), a)
         y = tanh(flushed(decay * y) + load(settings, OUTPUT_GAIN) * drive)
         for j in range(len(nodes)):  # this costs nothing here, while the processor waits for y
             store(nodes, (j, H), clip(hidden_gain * load(nodes, (j, A)), 0.0, 1.0))
         store(outputs, t, where(y < 0.0, 0.0, y))
-        m_marker = flushed(decay * m_marker + where(marker, 1.0 - decay, 0.0))
+        m_marker = flushed(decay * m_marker + (1.0 - decay) * x)
         m_background = decay * m_background + (1.0 - decay) * background
         rate = where(food, load(settings, FOOD_RATE), load(settings, EXTINCTION_RATE))
         rate = where(has_flag(stimulus, LEARNING), rate, 0.0)
@@ -146,7 +164,7 @@ def _advance(
         miss = where(food, one, zero) - y  # multiplied in last, since y is slow to come
         errors = w_rate * m_marker * miss, w_rate * m_background * miss, v_rate * miss
     for j in range(len(nodes)):
-        _learn(nodes, j, load(nodes, (j, H)), errors)
+        _learn(proportional, nodes, settings, j, load(nodes, (j, H)), errors)
     store(traces, Y, y)
     store(traces, M_MARKER, m_marker)
     store(traces, M_BACKGROUND, m_background)

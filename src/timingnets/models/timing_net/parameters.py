@@ -1,7 +1,7 @@
 """The parameters that several nets share, and what procedures may store of any net."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
@@ -19,26 +19,42 @@ def _ordered(limits: tuple[float, float]) -> tuple[float, float]:
 Weight = Annotated[Real, Field(ge=-1e6, le=1e6)]
 WeightRange = Annotated[tuple[Weight, Weight], AfterValidator(_ordered)]
 FrozenLayer = Literal["none", "input", "output", "both"]
-Nodes = Literal["critical", "leaky"]
+Nodes = Literal["integrating", "leaky", "critical"]
+NODES: tuple[str, ...] = get_args(Nodes)
 Ranges = Mapping[str, tuple[float, float]]
 
 _SECONDS_PER_NODE_STEP = 2.5e-10
 FAST_LEARNER = {"trials": 200, "food_duration": 1}
-CRITICAL_DEFAULTS = {
-    "hidden_gain": 0.5,
-    "output_gain": 0.16,
-    "input_learning": 0.03,
-    "food_duration": 3,
+# What differs between the readings of the chapter's nodes: in the net, and in its procedures.
+READINGS: dict[str, dict[str, float]] = {
+    "integrating": {
+        "marker_strength": 10.0,
+        "hidden_gain": 10.0,
+        "output_gain": 0.043,
+        "input_learning": 1.5e-5,
+    },
+    "leaky": {
+        "marker_strength": 1.0,
+        "hidden_gain": 0.8,
+        "output_gain": 150.0,
+        "input_learning": 1.0,
+    },
+    "critical": {
+        "marker_strength": 1.0,
+        "hidden_gain": 0.5,
+        "output_gain": 0.16,
+        "input_learning": 0.03,
+    },
 }
-LEAKY_DEFAULTS = {
-    "hidden_gain": 0.8,
-    "output_gain": 150.0,
-    "input_learning": 1.0,
-    "food_duration": 4,
+PROCEDURES: dict[str, dict[str, float]] = {
+    "integrating": {"response_scale": 10.0, "food_duration": 3, "pause": 60},
+    "leaky": {"response_scale": 1.6, "food_duration": 4},
+    "critical": {"response_scale": 2.7, "food_duration": 3},
 }
 
 FADING_IN_GAPS = {"gaps": "its traces lose a fixed share in each step of a gap"}
 TOLD_ONE_INTERVAL = Offers(cues="one", choice="none")
+OWN_CUES = Offers(cues="own")
 SECONDS_PER_REMEDY_NODE = 1e-9
 
 REPORTS = Reports(
@@ -128,14 +144,89 @@ class LayeredParameters(NetParameters):
         return super().unused() | ({"input_learning": "that layer is frozen"} if frozen else {})
 
 
-class CriticalNodeParameters(LayeredParameters):
+class ChapterParameters(LayeredParameters):
+    """The chapter's net, in any reading of its nodes."""
+
+    marker_strength: Real = parameter(
+        1.0, "1", "The marker's input; at 0 the net gets no marker at all", "ours", ge=0, le=1e6
+    )
+
+    @property
+    def reading(self) -> str:
+        return "leaky"
+
+    @property
+    def proportional(self) -> bool:
+        """Whether a node's input weights change in proportion to its input and `step_floor`."""
+        return False
+
+    @property
+    def step_floor(self) -> float:
+        return 0.0
+
+    @property
+    def step_seconds(self) -> float:
+        return super().step_seconds * (1 if self.reading == "leaky" else 1.7)
+
+    def _unless_read_as(self, reading: str, own: type[LayeredParameters]) -> dict[str, str]:
+        """The parameters that the class `own` adds, if the nodes are of another reading."""
+        names = [name for name in own.model_fields if name not in ChapterParameters.model_fields]
+        return (
+            {} if self.reading == reading else dict.fromkeys(names, f"the nodes are {self.reading}")
+        )
+
+
+def _usual(reading: str, name: str) -> Any:
+    return redeclared(ChapterParameters, name, READINGS[reading][name])
+
+
+class IntegratingNodeParameters(ChapterParameters):
+    marker_strength: Real = _usual("integrating", "marker_strength")
+    hidden_gain: Real = _usual("integrating", "hidden_gain")
+    output_gain: Real = _usual("integrating", "output_gain")
+    input_learning: Real = _usual("integrating", "input_learning")
+    midpoint: Real = parameter(
+        0.7, "1", "For integrating nodes: the activation at which a node's output is 0", ge=0, le=1
+    )
+    output_threshold: Real = parameter(
+        8.0, "1", "For integrating nodes: the input at which the output is a half", ge=-80, le=80
+    )
+    centring: Real = parameter(
+        1.0, "1", "For integrating nodes: how much an error draws a node to its midpoint", ge=0
+    )
+    weight_decay: Real = parameter(
+        0.065, "1", "For integrating nodes: how much an error shrinks the output weights", ge=0
+    )
+    clock_speed: Real = parameter(
+        1.0, "1", "For integrating nodes: a factor on their input under the marker", gt=0, le=100
+    )
+
+    @property
+    def reading(self) -> str:
+        return "integrating"
+
+    @property
+    def under_the_marker(self) -> tuple[float, float]:
+        """The share of its activation that a node then keeps, and the factor on its input."""
+        return (1.0, self.clock_speed) if self.marker_strength else (self.decay, 1.0)
+
+    def unused(self) -> dict[str, str]:
+        unused = super().unused()
+        if not self.input_plasticity:
+            unused["centring"] = "the input weights do not learn"
+        if not self.output_plasticity:
+            unused["weight_decay"] = "the output weights do not learn"
+        if not self.marker_strength:
+            unused["clock_speed"] = "marker_strength is 0"
+        return unused | self._unless_read_as("integrating", IntegratingNodeParameters)
+
+
+class CriticalNodeParameters(ChapterParameters):
     flat_sweeps: ClassVar[tuple[str, ...]] = ("pause",)
 
-    hidden_gain: Real = redeclared(NetParameters, "hidden_gain", CRITICAL_DEFAULTS["hidden_gain"])
-    output_gain: Real = redeclared(NetParameters, "output_gain", CRITICAL_DEFAULTS["output_gain"])
-    input_learning: Real = redeclared(
-        LayeredParameters, "input_learning", CRITICAL_DEFAULTS["input_learning"]
-    )
+    hidden_gain: Real = _usual("critical", "hidden_gain")
+    output_gain: Real = _usual("critical", "output_gain")
+    input_learning: Real = _usual("critical", "input_learning")
     loop_gain: Real = parameter(
         1.115, "1", "For critical nodes: the gain inside a node's loop", "ours", ge=0, le=100
     )
@@ -150,49 +241,48 @@ class CriticalNodeParameters(LayeredParameters):
     )
 
     @property
-    def critical(self) -> bool:
-        return True
+    def reading(self) -> str:
+        return "critical"
 
     @property
     def rests_in_pauses(self) -> bool:
-        return self.critical and self.reset
+        return self.reading == "critical" and self.reset
 
     @property
-    def step_seconds(self) -> float:
-        return super().step_seconds * (1.7 if self.critical else 1)
+    def loop_gains(self) -> tuple[float, float]:
+        """With the marker on, and with it off."""
+        off = self.loop_gain if self.reset else 1.0
+        return self.loop_gain if self.marker_strength else off, off
 
     def unused(self) -> dict[str, str]:
         unused = super().unused()
         if not self.input_plasticity:
             unused["credit"] = "the input weights do not learn"
         if self.rests_in_pauses:
-            unused["pause"] = "critical nodes rest in a pause (leaky ones do not)"
-        if not self.critical:
-            names = ("loop_gain", "reset", "credit", "output_memory")
-            unused |= dict.fromkeys(names, "the nodes are leaky")
-        return unused
+            unused["pause"] = "critical nodes rest in a pause (the others do not)"
+        return unused | self._unless_read_as("critical", CriticalNodeParameters)
 
 
-class RemedyParameters(CriticalNodeParameters):
+class RemedyParameters(IntegratingNodeParameters, CriticalNodeParameters):
     """For a remedy that keeps the chapter's nodes, in whichever reading."""
 
-    by_nodes: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "critical": CRITICAL_DEFAULTS,
-        "leaky": LEAKY_DEFAULTS,
-    }
+    # The remedy's own defaults for other nodes than integrating ones.
+    by_nodes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
     nodes: Nodes = parameter(
-        "critical", "1", "The reading of the chapter's nodes; it sets other defaults too", "ours"
+        "integrating", "1", "The reading of the chapter's nodes; it sets other defaults too", "ours"
     )
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
-        nodes = str(given.get("nodes", cls.model_fields["nodes"].default))
-        return {**super().defaults_for(given), **cls.by_nodes.get(nodes, {})}
+        nodes = str(given.get("nodes", "integrating"))
+        net = {} if nodes == "integrating" else READINGS.get(nodes, {})
+        procedure = {**PROCEDURES.get(nodes, {}), **cls.procedure_defaults}
+        return {**procedure, **net, **cls.by_nodes.get(nodes, {})}
 
     @property
-    def critical(self) -> bool:
-        return self.nodes == "critical"
+    def reading(self) -> str:
+        return self.nodes
 
     @property
     def kernel_key(self) -> str:

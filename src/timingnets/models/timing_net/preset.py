@@ -3,8 +3,8 @@
 The search is told the interval T, and aims at a Gaussian response around it, 0.8 T wide at half
 height. It draws the time at which each hidden node rises at random, solves for the output weights
 by least squares, and keeps the best net. A frozen leaky node's activation is affine in d^t, so its
-two input weights fix the steps at which it leaves 0 and reaches 1. A critical node needs only the
-marker's weight, and rises later the smaller that is.
+two input weights fix the steps at which it leaves 0 and reaches 1. The other nodes need only the
+marker's weight, and rise later the smaller that is.
 
 >>> import timingnets
 >>> runs = timingnets.simulate("timing_net", "peak", scaling="preset", interval=200, replicates=8)
@@ -27,7 +27,6 @@ from timingnets.models.timing_net.parameters import (
     TOLD_ONE_INTERVAL,
     FrozenLayer,
     NetParameters,
-    Nodes,
     RemedyParameters,
 )
 from timingnets.models.timing_net.readings import chapters_nets
@@ -44,6 +43,7 @@ _INTERVAL_WITHOUT_FOOD = 60  # what it aims at in a session that has none
 _CANDIDATES = 32
 _FITTED_STEPS = 200
 _HEIGHT, _WIDTH = 0.5, 0.8
+_LATEST_MIDPOINT = 2.5  # intervals
 _CRITICAL_WEIGHTS = 512  # how many are tried, evenly in their logarithm
 
 
@@ -51,7 +51,6 @@ class PresetParameters(RemedyParameters):
     offers: ClassVar[Offers] = TOLD_ONE_INTERVAL
     procedure_defaults: ClassVar[Mapping[str, Any]] = {"trials": 200}
 
-    nodes: Nodes = redeclared(RemedyParameters, "nodes", "leaky")
     frozen_layer: FrozenLayer = redeclared(NetParameters, "frozen_layer", "both")
     weight_limit: Real = parameter(
         1e12,
@@ -65,14 +64,17 @@ class PresetParameters(RemedyParameters):
     @model_validator(mode="after")
     def _can_be_searched(self) -> Self:
         self._check_logarithm_of_decay()
-        for name in ("hidden_gain", "output_gain"):
+        for name in ("hidden_gain", "output_gain", "marker_strength"):
             if getattr(self, name) == 0:
                 raise KeyedError(name, "must be above 0 for preset")
         return self
 
     def unused(self) -> dict[str, str]:
         names = ("input_weight_range", "output_weight_range")
-        return super().unused() | dict.fromkeys(names, "preset's weights come from its search")
+        unused = super().unused() | dict.fromkeys(names, "preset's weights come from its search")
+        if self.nodes == "integrating":
+            unused["weight_limit"] = "integrating nodes need no extreme weights"
+        return unused
 
     def cost(self, load: Load) -> Cost:
         size, running = self.hidden_size, super().cost(load)
@@ -106,7 +108,9 @@ def searched_weights(run: Run[PresetParameters], interval: int) -> tuple[Floats,
     draws = run.random("preset search").random((2, _CANDIDATES, p.hidden_size, 1))
     # One node rises in each equal part of the time that matters.
     parts = (np.arange(p.hidden_size)[:, None] + draws[0]) / p.hidden_size
-    if p.critical:
+    if p.nodes == "integrating":
+        w, hidden = _integrating_nodes(p, interval, parts)
+    elif p.nodes == "critical":
         w, hidden = _critical_nodes(p, interval, parts[..., 0])
     else:
         w, hidden = _leaky_nodes(p, interval, parts, draws[1])
@@ -114,8 +118,14 @@ def searched_weights(run: Run[PresetParameters], interval: int) -> tuple[Floats,
     def wanted(t: Floats) -> Floats:
         return _HEIGHT * np.exp2(-((2 * (t / interval - 1) / _WIDTH) ** 2))
 
-    times, kept = _fitted_times(interval), p.decay * (p.output_memory if p.critical else 1)
-    drive = np.arctanh(wanted(times)) - kept * wanted(times - 1)
+    times, w[0] = _fitted_times(interval), w[0] / p.marker_strength
+    kept = p.decay * (p.output_memory if p.nodes == "critical" else 1)
+    if p.nodes == "integrating":
+        # The output's resting level takes no drive, and the Gaussian stands on it.
+        excitation = np.log1p(np.exp(p.output_threshold) * wanted(times) / (1 - wanted(times)))
+    else:
+        excitation = np.arctanh(wanted(times))
+    drive = excitation - kept * wanted(times - 1)
     products = hidden @ hidden.mT + 1e-6 * np.eye(p.hidden_size)
     v = np.linalg.solve(products, hidden @ drive[:, None])
     best = (((v * hidden).sum(axis=1) - drive) ** 2).sum(axis=1).argmin()
@@ -124,6 +134,13 @@ def searched_weights(run: Run[PresetParameters], interval: int) -> tuple[Floats,
 
 def _fitted_times(interval: int) -> Floats:
     return np.linspace(1, 3 * interval, min(3 * interval, _FITTED_STEPS))
+
+
+def _integrating_nodes(p: PresetParameters, interval: int, parts: Floats) -> tuple[Floats, Floats]:
+    """A frozen node's activation is 1 - (1 - s)^t, so s fixes when it passes its midpoint."""
+    left = np.clip(1 - p.midpoint, 0.01, 0.99) ** (1 / (_LATEST_MIDPOINT * interval * parts))
+    hidden = np.tanh(p.hidden_gain * (1 - left ** _fitted_times(interval) - p.midpoint))
+    return np.array([1 - left, np.zeros(left.shape)])[..., 0], hidden
 
 
 def _leaky_nodes(

@@ -22,12 +22,11 @@ from timingnets.core.runs import Run
 from timingnets.models.timing_net.parameters import (
     REPORTS,
     TOLD_ONE_INTERVAL,
-    Nodes,
     RemedyParameters,
 )
 from timingnets.models.timing_net.readings import chapters_nets
 from timingnets.numerics.arrays import Floats
-from timingnets.parameters import Count, parameter, redeclared
+from timingnets.parameters import Count, parameter
 from timingnets.trials.declarations import Load, Offers
 from timingnets.trials.engine import run_sessions
 from timingnets.trials.recording import Recording
@@ -38,7 +37,6 @@ from timingnets.trials.trial_models import model
 class ProportionalStepsParameters(RemedyParameters):
     offers: ClassVar[Offers] = replace(TOLD_ONE_INTERVAL, closed_loop=False)
 
-    nodes: Nodes = redeclared(RemedyParameters, "nodes", "leaky")
     native_interval: Count = parameter(
         60,
         "steps",

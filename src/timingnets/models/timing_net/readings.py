@@ -1,20 +1,28 @@
-"""One step of the chapter's nodes in either reading, for the remedies that build on both."""
+"""One step of the chapter's nodes in any reading, for the remedies that build on all three."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from timingnets.core.runs import Run
+from timingnets.models.timing_net import integrating
 from timingnets.models.timing_net.critical import CREDIT_TERMS, CriticalNets, credit_of
 from timingnets.models.timing_net.leaky import (
+    BACKGROUND,
     DECAY,
     EXTINCTION_RATE,
     FOOD_RATE,
     HIDDEN_GAIN,
     OUTPUT_GAIN,
+    SETTINGS,
+    STRENGTH,
+    V_LEARNS,
     W_BACKGROUND,
+    W_LEARNS,
     W_MARKER,
     LeakyNets,
+    V,
 )
-from timingnets.models.timing_net.parameters import RemedyParameters
+from timingnets.models.timing_net.parameters import NODES, RemedyParameters
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip, flushed, tanh
@@ -22,33 +30,47 @@ from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, has_flag, loa
 from timingnets.trials.kernels import Compiled
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 
+_INTEGRATING, _CRITICAL = NODES.index("integrating"), NODES.index("critical")
+_PLAIN_NETS: dict[str, Any] = {
+    "integrating": integrating.IntegratingNets,
+    "critical": CriticalNets,
+    "leaky": LeakyNets,
+}
 # The rows of a net's settings, after those of `leaky`.
-_GAIN_ON, _GAIN_OFF, _OUTPUT_DECAY, _CARRIES, _TRACE_DECAY, _CREDIT = range(8, 14)
+_SIZE, _OUTPUT_DECAY, _CARRIES, _TRACE_DECAY, _KEPT, _SPEED = range(SETTINGS, SETTINGS + 6)
+_MIDPOINT, _THRESHOLD, _CENTRING, _WEIGHT_DECAY = range(_SPEED + 1, _SPEED + 5)
+_GAIN_ON, _GAIN_OFF, _CREDIT = range(_WEIGHT_DECAY + 1, _WEIGHT_DECAY + 4)
 
 
 def chapters_nets(
     runs: Sequence[Run[RemedyParameters]], weights: Sequence[tuple[Floats, Floats]] | None = None
 ) -> Compiled:
     """The chapter's nets as they are, with the runs' nodes."""
-    return (CriticalNets if runs[0].parameters.critical else LeakyNets)(runs, weights)
+    nets: Compiled = _PLAIN_NETS[runs[0].parameters.nodes](runs, weights)
+    return nets
 
 
-class EitherNets(LeakyNets):
-    """Nets whose nodes are all leaky, or all critical. A critical node's `A` is its h."""
+class AnyNodeNets(LeakyNets):
+    """Nets whose nodes are all of one `reading`. A critical node's `A` is its h."""
 
     def __init__(self, runs: Sequence[Run[RemedyParameters]]) -> None:
-        super().__init__(runs)
-        self.critical = runs[0].parameters.critical
+        super().__init__(runs)  # type: ignore[arg-type]
+        self.reading = NODES.index(runs[0].parameters.nodes)
         shared, self.settings = self.settings, aligned_zeros((_CREDIT + 3, LANES))
-        self.settings[:_GAIN_ON] = shared
+        self.settings[:SETTINGS] = shared
         for lane, run in enumerate(runs):
             p = run.parameters
-            self.settings[_GAIN_ON:, lane] = (
-                p.loop_gain,
-                p.loop_gain if p.reset else 1,
-                p.decay * (p.output_memory if p.critical else 1),
+            self.settings[SETTINGS:, lane] = (
+                p.hidden_size,
+                p.decay * (p.output_memory if p.nodes == "critical" else 1),
                 not p.rests_in_pauses,
-                0 if p.critical else p.decay,
+                p.decay if p.nodes == "leaky" else 0,
+                *p.under_the_marker,
+                p.midpoint,
+                p.output_threshold,
+                p.centring,
+                p.weight_decay,
+                *p.loop_gains,
                 *CREDIT_TERMS[p.credit],
             )
 
@@ -60,25 +82,40 @@ def carried_over(settings: Floats, stimulus: Lanes) -> Lanes:
 
 
 @inlined
+def inputs_of(settings: Floats, marker: Lanes, background: Lanes) -> tuple[Lanes, Lanes]:
+    """The pair x, from how far on each input is."""
+    return marker * load(settings, STRENGTH), background * load(settings, BACKGROUND)
+
+
+@inlined
 def activated(
-    critical: bool, settings: Floats, stimulus: Lanes, nodes: Floats, j: int, a: Lanes, x: Lanes
+    reading: int, settings: Floats, stimulus: Lanes, nodes: Floats, j: int, a: Lanes, on: Lanes
 ) -> tuple[Lanes, Lanes]:
-    """Node j's next activation and output, from its activation and the pair of inputs `x`."""
-    inputs = x[0] * load(nodes, (j, W_MARKER)), x[1] * load(nodes, (j, W_BACKGROUND))
+    """Node j's next activation and output. `on` is how far on its marker and background are."""
+    x = inputs_of(settings, on[0], on[1])
+    received = x[0] * load(nodes, (j, W_MARKER)) + x[1] * load(nodes, (j, W_BACKGROUND))
     decay, gain = load(settings, DECAY), load(settings, HIDDEN_GAIN)
-    if critical:
-        on, off = load(settings, _GAIN_ON), load(settings, _GAIN_OFF)
-        received = inputs[0] + inputs[1]
-        h = tanh(where(has_flag(stimulus, MARKER), on, off) * (decay * a + gain * received))
+    if reading == _INTEGRATING:
+        kept = decay + on[0] * (load(settings, _KEPT) - decay)
+        a = integrating.integrated(a, kept, received * (1 + on[0] * (load(settings, _SPEED) - 1)))
+        h = tanh(gain * (a - load(settings, _MIDPOINT)))
+        return a, where(load(settings, _SIZE) > j, h, 0.0)
+    if reading == _CRITICAL:
+        gains = load(settings, _GAIN_ON), load(settings, _GAIN_OFF)
+        loop = where(has_flag(stimulus, MARKER), gains[0], gains[1])
+        h = tanh(loop * (decay * a + gain * received))
         return h, h
-    a = decay * a + inputs[0] + inputs[1]
+    a = decay * a + received
     return a, clip(gain * a, 0.0, 1.0)
 
 
 @inlined
-def output_of(critical: bool, settings: Floats, y: Lanes, drive: Lanes) -> Lanes:
-    y = tanh(flushed(load(settings, _OUTPUT_DECAY) * y) + load(settings, OUTPUT_GAIN) * drive)
-    return where(y < 0.0, 0.0, y) if critical else y
+def output_of(reading: int, settings: Floats, y: Lanes, drive: Lanes) -> Lanes:
+    excitation = flushed(load(settings, _OUTPUT_DECAY) * y) + load(settings, OUTPUT_GAIN) * drive
+    if reading == _INTEGRATING:
+        return integrating.logistic(excitation - load(settings, _THRESHOLD))
+    y = tanh(excitation)
+    return where(y < 0.0, 0.0, y) if reading == _CRITICAL else y
 
 
 @inlined
@@ -95,14 +132,19 @@ def traced(settings: Floats, m: Lanes, x: Lanes) -> Lanes:
 
 
 @inlined
-def learn_input_weights(nodes: Floats, j: int, change: Lanes, traces: tuple[Lanes, Lanes]) -> None:
-    """Move node j's two input weights by `change` times its own traces of those inputs."""
-    store(nodes, (j, W_MARKER), load(nodes, (j, W_MARKER)) + change * traces[0])
-    store(nodes, (j, W_BACKGROUND), load(nodes, (j, W_BACKGROUND)) + change * traces[1])
-
-
-@inlined
-def node_credit(critical: bool, settings: Floats, h: Lanes) -> Lanes:
-    """A hidden node's own factor in the rule for its input weights."""
-    terms = load(settings, _CREDIT), load(settings, _CREDIT + 1), load(settings, _CREDIT + 2)
-    return credit_of(h, terms) if critical else h
+def learn(
+    reading: int, settings: Floats, nodes: Floats, j: int, h: Lanes, error: Lanes, traces: Lanes
+) -> None:
+    """Change node j's three weights, given its own pair of traces of the inputs."""
+    w_error, v_error = error * load(settings, W_LEARNS), error * load(settings, V_LEARNS)
+    v = load(nodes, (j, V))
+    if reading == _INTEGRATING:
+        w_change = integrating.input_change(w_error, load(settings, _CENTRING), v, h)
+        v_change = integrating.output_change(v_error, load(settings, _WEIGHT_DECAY), v, h)
+    else:
+        terms = load(settings, _CREDIT), load(settings, _CREDIT + 1), load(settings, _CREDIT + 2)
+        w_change = w_error * v * (credit_of(h, terms) if reading == _CRITICAL else h)
+        v_change = v_error * h
+    store(nodes, (j, W_MARKER), load(nodes, (j, W_MARKER)) + w_change * traces[0])
+    store(nodes, (j, W_BACKGROUND), load(nodes, (j, W_BACKGROUND)) + w_change * traces[1])
+    store(nodes, (j, V), v + v_change)

@@ -22,9 +22,6 @@ from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net import readings
 from timingnets.models.timing_net.leaky import (
-    BACKGROUND,
-    V_LEARNS,
-    W_LEARNS,
     A,
     H,
     V,
@@ -79,7 +76,7 @@ _ABOUT = Model(
 
 
 @model(_ABOUT.name, SlowNodeParameters, about=_ABOUT, reports=REPORTS)
-class SlowNets(readings.EitherNets):
+class SlowNets(readings.AnyNodeNets):
     def __init__(self, runs: Sequence[Run[SlowNodeParameters]]) -> None:
         super().__init__(runs)
         self.clocks = aligned_zeros((len(self.nodes), 5, LANES))
@@ -89,12 +86,12 @@ class SlowNets(readings.EitherNets):
             periods = np.geomspace(p.fastest_period, p.slowest_period, p.hidden_size).round()
             self.clocks[: p.hidden_size, :_WAITED, lane] = np.column_stack([periods, 1 / periods])
         arrays = self.nodes, self.clocks, self.traces, self.settings
-        self.step, self.arrays = _advance, (self.critical, *arrays)
+        self.step, self.arrays = _advance, (self.reading, *arrays)
 
 
 @lane_kernel
 def _advance(
-    critical: bool,
+    reading: int,
     nodes: Floats,
     clocks: Floats,
     traces: Floats,
@@ -102,19 +99,18 @@ def _advance(
     stimuli: Stimuli,
     outputs: Floats,
 ) -> None:
-    y, background = load(traces, Y), load(settings, BACKGROUND)
+    y = load(traces, Y)
     for t in range(len(stimuli)):
         stimulus = load(stimuli, t)
-        marker = where(has_flag(stimulus, MARKER), filled(y, 1.0), 0.0)
+        on = where(has_flag(stimulus, MARKER), filled(y, 1.0), 0.0), filled(y, 1.0)
+        marker, background = readings.inputs_of(settings, on[0], on[1])
         carried, drive = readings.carried_over(settings, stimulus), filled(y, 0.0)
         for j in range(len(nodes)):
             a, h = carried * load(nodes, (j, A)), carried * load(nodes, (j, H))
             waited = carried * load(clocks, (j, _WAITED)) + 1.0
             acts = waited >= load(clocks, (j, _PERIOD))
             if lane_bits(acts):
-                next_a, next_h = readings.activated(
-                    critical, settings, stimulus, nodes, j, a, (marker, background)
-                )
+                next_a, next_h = readings.activated(reading, settings, stimulus, nodes, j, a, on)
                 a, h = where(acts, next_a, a), where(acts, next_h, h)
                 for row, x in (_M_MARKER, marker), (_M_BACKGROUND, background):
                     m = load(clocks, (j, row))
@@ -123,15 +119,11 @@ def _advance(
             store(nodes, (j, A), a)
             store(nodes, (j, H), h)
             drive += load(nodes, (j, V)) * h
-        y = readings.output_of(critical, settings, carried * y, drive)
+        y = readings.output_of(reading, settings, carried * y, drive)
         store(outputs, t, where(y < 0.0, 0.0, y))
         error, food = readings.error_of(settings, stimulus, y), has_flag(stimulus, FOOD)
-        w_error, v_error = error * load(settings, W_LEARNS), error * load(settings, V_LEARNS)
         for j in range(len(nodes)):
-            h, v = load(nodes, (j, H)), load(nodes, (j, V))
-            pace = where(food, 1.0, load(clocks, (j, _PACE)))
-            change = pace * w_error * v * readings.node_credit(critical, settings, h)
+            paced = error * where(food, 1.0, load(clocks, (j, _PACE)))
             traced = load(clocks, (j, _M_MARKER)), load(clocks, (j, _M_BACKGROUND))
-            readings.learn_input_weights(nodes, j, change, traced)
-            store(nodes, (j, V), v + pace * v_error * h)
+            readings.learn(reading, settings, nodes, j, load(nodes, (j, H)), paced, traced)
     store(traces, Y, y)

@@ -4,27 +4,26 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from timingnets.core import registry
 from timingnets.core.declarations import Model
-from timingnets.models.timing_net.parameters import Nodes, RemedyParameters
+from timingnets.models.timing_net.parameters import NODES, Nodes, RemedyParameters
 from timingnets.parameters import KeyedError, Settings, parameter, redeclared
 from timingnets.trials.declarations import ModelTable, Row
 
-NODES = ("critical", "leaky")
-# Each remedy's usual nodes, or None if it has nodes of its own.
-SCALINGS = {
-    "none": "critical",
-    "proportional_steps": "leaky",
-    "multi_rate": None,
-    "learned_rates": None,
-    "proportional_learning": "leaky",
-    "preset": "leaky",
-    "slow_nodes": "critical",
-    "adaptive_delays": "critical",
-}
+SCALINGS = (
+    "none",
+    "proportional_steps",
+    "multi_rate",
+    "learned_rates",
+    "proportional_learning",
+    "preset",
+    "slow_nodes",
+    "adaptive_delays",
+)
+_WITH_OWN_NODES = ("multi_rate", "learned_rates")
+_USUAL_NODES = "integrating"
 
-_RATES, _PROPORTIONAL = {"scaling": "learned_rates"}, {"scaling": "proportional_learning"}
+_RATES = {"scaling": "learned_rates"}
 _FIXED_LEAK = {**_RATES, "output_leak": "fixed"}
 _NO_LEAK = {**_RATES, "output_leak": "none"}
-_ONE_SIGN = {**_PROPORTIONAL, "input_reserve": 0.0, "output_reserve": 0.0}
 # The extended net, and the same without each of its additions in turn.
 EXTENDED: dict[str, dict[str, Any]] = {
     "extended": {},
@@ -57,12 +56,6 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "input_learning_back": _RATES,
     "full_input_learning": {**_RATES, "input_learning": 1.0},
     **EXTENDED,
-    # proportional_learning, and its parts.
-    "log_weights": {**_ONE_SIGN, "step_normalisation": 0.0},
-    "normalised_steps": _ONE_SIGN,
-    "separate_signs": {**_PROPORTIONAL, "step_normalisation": 0.0},
-    "signs_and_steps": _PROPORTIONAL,
-    "plain_gains": {**_PROPORTIONAL, "hidden_gain": 0.8, "output_gain": 150.0},
     "adaptive_delays": {"scaling": "adaptive_delays"},
 }
 
@@ -70,7 +63,7 @@ if TYPE_CHECKING:
     Scaling = str
     Variant = str
 else:
-    Scaling, Variant = Literal[tuple(SCALINGS)], Literal[tuple(VARIANTS)]
+    Scaling, Variant = Literal[SCALINGS], Literal[tuple(VARIANTS)]
 
 
 class Selectors(Settings):
@@ -80,7 +73,7 @@ class Selectors(Settings):
     variant: Variant = parameter(
         "standard", "1", "Our own net, or an ablation of a remedy; it sets other defaults too"
     )
-    nodes: Nodes = redeclared(RemedyParameters, "nodes", SCALINGS["none"])
+    nodes: Nodes = redeclared(RemedyParameters, "nodes", _USUAL_NODES)
 
 
 def row_of(selectors: Selectors) -> Row:
@@ -96,9 +89,9 @@ def row_of(selectors: Selectors) -> Row:
     scaling = (values | given).get("scaling", "none")
     selected = {"scaling": scaling, "variant": variant}
     tags = [variant] if variant != "standard" else [scaling] * (scaling != "none")
-    if usual := SCALINGS[scaling]:
-        selected["nodes"] = nodes = (values | given).get("nodes", usual)
-        tags += [nodes] * (nodes != values.get("nodes", usual))
+    if scaling not in _WITH_OWN_NODES:
+        selected["nodes"] = nodes = (values | given).get("nodes", _USUAL_NODES)
+        tags += [nodes] * (nodes != values.get("nodes", _USUAL_NODES))
     net = nodes if scaling == "none" else scaling
     return Row(f"timing_net_{net}", selected, values, tuple(tags))
 

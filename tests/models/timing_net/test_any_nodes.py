@@ -23,7 +23,7 @@ ANY_NET = {
     "background": st.booleans(),
     "learn_in_probes": st.booleans(),
 }
-NODES = st.sampled_from(["critical", "leaky"])
+NODES = st.sampled_from(["integrating", "leaky", "critical"])
 
 
 def steps_of(p, is_probe):
@@ -33,10 +33,20 @@ def steps_of(p, is_probe):
         for _ in range(0 if rests else p.pause):
             yield False, np.array([0.0, p.background]), False, True, False
         for step, (_, food, learning) in enumerate(trial):
-            yield rests and step == 0, np.array([1.0, p.background]), food, learning, True
+            yield (
+                rests and step == 0,
+                np.array([p.marker_strength, p.background]),
+                food,
+                learning,
+                True,
+            )
 
 
 def node_step(p, a, received, marker):
+    if p.nodes == "integrating":
+        on = marker / p.marker_strength
+        a = np.clip((on + (1 - on) * p.decay) * a + (1 - a) * received, 0, 1)
+        return a, np.tanh(p.hidden_gain * (a - p.midpoint))
     if p.nodes == "leaky":
         a = p.decay * a + received
         return a, np.clip(p.hidden_gain * a, 0, 1)
@@ -47,7 +57,8 @@ def node_step(p, a, received, marker):
 
 
 def output_and_error(p, y, drive, food, learning):
-    y = np.tanh(p.decay * y + p.output_gain * drive)
+    y = p.decay * y + p.output_gain * drive
+    y = 1 / (1 + np.exp(p.output_threshold - y)) if p.nodes == "integrating" else np.tanh(y)
     y = y if p.nodes == "leaky" else max(y, 0)
     return y, learning * (p.food_rate * (1 - y) if food else -p.extinction_rate * y)
 
@@ -56,8 +67,12 @@ def trace(p, m, x):
     return p.decay * m + (1 - p.decay) * x if p.nodes == "leaky" else x + 0 * m
 
 
-def credit(p, h):
-    return h if p.nodes == "leaky" else CREDIT[p.credit](h)
+def learned(p, w, v, h, m, e):
+    if p.nodes == "integrating":
+        change = e * v * (1 - h**2) - p.centring * abs(e) * h
+        return w + p.input_learning * change * m, v + e * h - p.weight_decay * abs(e) * v
+    credit = h if p.nodes == "leaky" else CREDIT[p.credit](h)
+    return w + p.input_learning * e * v * credit * m, v + e * h
 
 
 def slow_nodes(p, w, v, steps):
@@ -72,7 +87,7 @@ def slow_nodes(p, w, v, steps):
         m = np.where(acts, trace(p, m, x[:, None]), m)
         y, e = output_and_error(p, y, v @ h, food, learning)
         e = e if food else e / k
-        w, v = w + p.input_learning * e * v * credit(p, h) * m, v + e * h
+        w, v = learned(p, w, v, h, m, e)
         yield recorded, y, w
 
 
@@ -85,27 +100,11 @@ def adaptive_delays(p, w, v, steps):
         times = len(past) - 1 - delays
         late = np.array([np.interp(times, range(len(past)), own) for own in np.transpose(past)])
         before, m = h, trace(p, m, late)
-        a, h = node_step(p, a, (late * w).sum(0), x[0])
+        a, h = node_step(p, a, (late * w).sum(0), (late if p.nodes == "integrating" else x)[0])
         y, e = output_and_error(p, y, v @ h, food, learning)
         delays = np.clip(delays - p.delay_learning * e * v * (h - before), 0, p.longest_delay)
-        w, v = w + p.input_learning * e * v * credit(p, h) * m, v + e * h
+        w, v = learned(p, w, v, h, m, e)
         yield recorded, y, w
-
-
-def proportional_learning(p, w, v, steps):
-    weights = np.vstack([w, v])
-    reserve = np.array([[p.input_reserve], [p.input_reserve], [p.output_reserve]])
-    up, down = np.maximum(weights, 0) + reserve, np.maximum(-weights, 0) + reserve
-    h, y = 0 * v, 0.0
-    for rested, x, food, learning, recorded in steps:
-        if rested:
-            h, y = 0 * v, 0.0
-        w, v = (up - down)[:2], (up - down)[2]
-        h, _ = node_step(p, h, x @ w, x[0])
-        y, e = output_and_error(p, y, v @ h, food, learning)
-        g = np.vstack([p.input_learning * e * np.outer(x, v * credit(p, h)), e * h]).clip(-0.5, 0.5)
-        up, down = up * (1 + g), down * (1 - g)
-        yield recorded, y, (up - down)[:2]
 
 
 def assert_matches(equations, seed, trials=6, **given):
@@ -132,15 +131,10 @@ def test_delays_match_their_equations(seed, **given):
 
 
 def test_delays_that_have_grown_match_their_equations():
-    given = {"trials": 30, "interval": 60}
+    given = {"nodes": "critical", "trials": 30, "interval": 60}
     moved = assert_matches(adaptive_delays, 1, delay_learning=10_000, **given)
     still = assert_matches(adaptive_delays, 1, delay_learning=0, **given)
     assert abs(moved.response - still.response).max() > 0.02
-
-
-@given(**ANY_NET, input_reserve=st.floats(0, 0.1), output_reserve=st.floats(0, 0.5))
-def test_proportional_learning_on_critical_nodes_matches_its_equations(seed, **given):
-    assert_matches(proportional_learning, seed, nodes="critical", **given)
 
 
 def test_preset_critical_weights_stay_frozen_and_shrink_with_the_interval():
