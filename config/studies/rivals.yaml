@@ -28,7 +28,7 @@ experiments:
   battery_timing_net:
     model: timing_net
     protocol: battery
-    set: {extinction_rate: 0.004, food_rate: 0.015, loop_gain: 1.139}
+    set: {nodes: critical, extinction_rate: 0.004, food_rate: 0.015, loop_gain: 1.139}
     quick: skip
   battery_leaky_net:
     model: timing_net
