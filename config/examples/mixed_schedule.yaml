@@ -19,7 +19,7 @@ experiments:
             trials: 10
             types: probe
             learning: false
-    grid: {scaling: [none, multi_rate, learned_rates]}
+    grid: {scaling: [proportional_learning, multi_rate, learned_rates]}
     replicates: 16
 
 figures:

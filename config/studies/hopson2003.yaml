@@ -156,6 +156,7 @@ experiments:
   equal_gain:
     model: timing_net
     protocol: peak
+    set: {nodes: critical}
     grid: {hidden_size: [10, 50], output_gain: [0.16, 0.032]}
     replicates: 128
     quick: skip

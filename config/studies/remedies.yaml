@@ -90,15 +90,6 @@ experiments:
     grid: {nodes: [critical, leaky], interval: [12, 60, 200]}
     replicates: 16
     quick: skip
-  scaling_rules:
-    model: timing_net
-    protocol: relative_peak
-    set: {nodes: leaky}
-    grid:
-      variant: [plain_net, log_weights, normalised_steps, separate_signs, signs_and_steps, plain_gains]
-      interval: [2, 6, 12, 30, 60, 120, 200, 300]
-    replicates: 16
-    quick: skip
   scaling_proportional:
     model: timing_net
     protocol: relative_peak
@@ -125,7 +116,7 @@ experiments:
       interval: [2, 6, 12, 30, 60, 120, 600, 6000]
     replicates: 8
     quick:
-      grid: {variant: [plain_net, rates_learn, leak_scales, signs_and_steps], interval: [6, 60, 200]}
+      grid: {variant: [plain_net, rates_learn, leak_scales], interval: [6, 60, 200]}
       replicates: 4
   scaling_change:
     model: timing_net
@@ -277,17 +268,6 @@ figures:
       rates, each adding to the one above. The next removes the background input, the output's leak
       and learning in the input weights, and two more put back the first two. The last has input
       weights that learn at the chapter's full constant.
-  scaling_proportional_rules:
-    kind: timing_net.usable_ranges
-    experiment: scaling_rules
-    quick: {experiment: scaling_rungs}
-    title: Ways to learn in proportion to the weights
-    caption: >-
-      Leaky nodes whose weights change in proportion to themselves: in log weights, in log weights
-      with normalised steps, with separate excitatory and inhibitory parts, and with both of the
-      last two. All use the constants that were searched for the full remedy; the last row puts back
-      the leaky net's two gains. None has a wide range, and these short ones are unreliable: with
-      twice the runs, the full remedy's is 6 to 12 steps.
   scaling_relearning:
     kind: timing_net.relearning
     experiment: scaling_change
@@ -528,7 +508,7 @@ claims:
     control:
       name: The chapter's net, with no remedy
       reads: {experiment: scaling_defaults, at: {scaling: none}}
-    figure: scaling_proportional_rules
+    figure: scaling_remedies
   scaling_proportional_learning_scales_width:
     says: >-
       With leaky nodes and changes in proportion to the weights, the curve's width is in proportion

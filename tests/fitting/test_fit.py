@@ -24,7 +24,7 @@ def test_a_held_out_animal_plays_no_part_in_its_prediction(tmp_path):
 
 def test_a_fit_is_the_same_to_the_bit_alone_in_a_grid_from_med_pc_and_from_a_frame(tmp_path):
     trials = made_up_trials(2, interval=60)
-    path, small = table(tmp_path, trials), SMALL | {"seconds_per_step": 4}
+    path, small = table(tmp_path, trials), SMALL | {"seconds_per_step": 4, "own_pauses": False}
     alone = simulate("animal_fit", "fit", dataset=path, **small)
     grid = {"scaling": ["learned_rates", "none"]}
     within = simulate("animal_fit", "fit", dataset=path, grid=grid, **small).sel(scaling="none")

@@ -47,6 +47,16 @@ def widened(_: Any, value: Any) -> Any:
     return (_WIDE(value), emit) if value == _NARROW else None
 
 
+@instruction
+def narrowed(_: Any, value: Any) -> Any:
+    """The same lanes as float32."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fptrunc(arguments[0], context.get_value_type(_NARROW))
+
+    return (_NARROW(value), emit) if value == _WIDE else None
+
+
 @inlined
 def narrow_tanh(x: Lanes) -> Lanes:
     """tanh to a few ulp of float32, in half the time of `functions.tanh`.

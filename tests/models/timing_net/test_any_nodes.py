@@ -1,5 +1,7 @@
 """The remedies that keep the chapter's nodes, against their equations a step at a time."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +12,9 @@ from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
 from timingnets.models.timing_net.weights import initial_weights
+from timingnets.trials.lookup import find_trial_model
+from timingnets.trials.session import Session, food_trial
+from timingnets.trials.trial_models import run_model
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 ANY_NET = {
@@ -143,3 +148,32 @@ def test_preset_critical_weights_stay_frozen_and_shrink_with_the_interval():
     assert (runs.trial_input_weights == runs.input_weights).all()
     size = runs.input_weights.sel(input="marker").median(["replicate", "node"])
     assert 0 < 100 * size[1] < size[0]
+
+
+EVERY_NET = [
+    *({"nodes": nodes} for nodes in ("integrating", "leaky", "critical")),
+    *(
+        {"scaling": name}
+        for name in ("slow_nodes", "adaptive_delays", "multi_rate", "learned_rates")
+    ),
+]
+
+
+def outputs_of(given, food_size=1, changes=()):
+    p = InPeak(**given).model
+    trial = replace(food_trial(5, 12, 2), food_size=food_size)
+    session = Session([trial], np.zeros(8, int), np.arange(8), 8, changes=changes)
+    name = find_trial_model("timing_net", given).row.model
+    return run_model(name, [Run(p, 1, 0)], [session])[0].mean()
+
+
+@pytest.mark.parametrize("net", EVERY_NET)
+def test_twice_the_food_and_a_later_change_both_act_as_twice_the_constant(net):
+    usual, doubled = outputs_of(net), outputs_of(net | {"food_rate": 0.2})
+    assert not np.allclose(usual, doubled, rtol=1e-3, atol=0)
+    np.testing.assert_allclose(outputs_of(net, food_size=2), doubled, rtol=1e-4, atol=1e-9)
+    changed = outputs_of(net, changes=[(0, {"food_rate": 0.2})])
+    np.testing.assert_allclose(changed, doubled, rtol=1e-4, atol=1e-9)
+    later = outputs_of(net, changes=[(4, {"food_rate": 0.2})])
+    np.testing.assert_array_equal(later[:4], usual[:4])
+    assert (later[5:] != usual[5:]).any()

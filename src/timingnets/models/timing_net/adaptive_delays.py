@@ -49,6 +49,7 @@ _LEARNING, _LONGEST, _AGE = range(3)  # its age counts the steps since it was at
 
 
 class AdaptiveDelayParameters(RemedyParameters):
+    fixed_at_start: ClassVar[tuple[str, ...]] = (*RemedyParameters.fixed_at_start, "longest_delay")
     by_nodes: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "critical": {"delay_learning": 3000.0},
         "leaky": {"delay_learning": 30_000.0},
@@ -86,16 +87,18 @@ _ABOUT = Model(
 @model(_ABOUT.name, AdaptiveDelayParameters, about=_ABOUT, reports=REPORTS)
 class DelayNets(readings.AnyNodeNets):
     def __init__(self, runs: Sequence[Run[AdaptiveDelayParameters]]) -> None:
+        self.nets = aligned_zeros((3, LANES))
         super().__init__(runs)
         self.lines = aligned_zeros((len(self.nodes), 5, LANES))
-        self.nets = aligned_zeros((3, LANES))
-        for lane, run in enumerate(runs):
-            self.nets[:_AGE, lane] = run.parameters.delay_learning, run.parameters.longest_delay
         # The marker's past, as a ring whose length is a power of two.
         length = 1 << (int(self.nets[_LONGEST].max()) + 1).bit_length()
         self.past = np.zeros((LANES, length), np.uint8)
         arrays = self.nodes, self.lines, self.traces, self.settings, self.nets, self.past
         self.step, self.arrays = _advance, (self.reading, *arrays, np.zeros(1, np.int64))
+
+    def set_parameters(self, lane: int, p: AdaptiveDelayParameters) -> None:
+        super().set_parameters(lane, p)
+        self.nets[:_AGE, lane] = p.delay_learning, p.longest_delay
 
 
 @inlined

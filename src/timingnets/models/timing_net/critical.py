@@ -45,8 +45,8 @@ from timingnets.numerics.lanes import (
     where,
 )
 from timingnets.numerics.masks import lane_bits
-from timingnets.numerics.narrow import load_narrow, narrow_tanh, store_narrow, widened
-from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
+from timingnets.numerics.narrow import load_narrow, narrow_tanh, narrowed, store_narrow, widened
+from timingnets.trials.kernels import Compiled, Stimuli, food_sizes, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 from timingnets.trials.trial_models import model
@@ -89,16 +89,26 @@ class CriticalNets(Compiled):
         weights: Sequence[tuple[Floats, Floats]] | None = None,
     ) -> None:
         self.parameters = [run.parameters for run in runs]
-        self.first_weights = weights or [initial_weights(run) for run in runs]
+        weights = weights or [initial_weights(run) for run in runs]
+        self.given_weights = [w for w, _ in weights]  # an input that is off keeps its own
         size = max(p.hidden_size for p in self.parameters)
         self.nodes = aligned_zeros((size, 4, LANES), np.float32)
         self.nets = aligned_zeros((_CREDIT + 3, LANES), np.float32)
-        for lane, (p, (w, v)) in enumerate(zip(self.parameters, self.first_weights, strict=True)):
-            off, own = w[1] * p.background, self.nodes[: p.hidden_size, :, lane]
-            own[:, _ON], own[:, _OFF], own[:, _V] = p.marker_strength * w[0] + off, off, v
-        with np.errstate(over="ignore"):  # such a run is marked as diverged
-            self.nets[_DECAY:, : len(runs)] = np.transpose([_settings(p) for p in self.parameters])
+        for lane, (p, (w, v)) in enumerate(zip(self.parameters, weights, strict=True)):
+            self.nodes[: p.hidden_size, _V, lane] = v
+            self._hold(lane, p, w)
         super().__init__(_advance, self.parameters[0].proportional or None, self.nodes, self.nets)
+
+    def set_parameters(self, lane: int, p: CriticalNodeParameters) -> None:
+        """The weights are held as sums with the inputs, and so are summed again."""
+        self._hold(lane, p, self.state(lane).learned["input_weights"])
+
+    def _hold(self, lane: int, p: CriticalNodeParameters, w: Floats) -> None:
+        self.parameters[lane], self.given_weights[lane] = p, w
+        off, own = w[1] * p.background, self.nodes[: p.hidden_size, :, lane]
+        with np.errstate(over="ignore"):  # such a run is marked as diverged
+            own[:, _ON], own[:, _OFF] = p.marker_strength * w[0] + off, off
+            self.nets[_DECAY:, lane] = _settings(p)
 
     def units(self) -> Singles:
         return self.nodes[:, _H]
@@ -106,7 +116,7 @@ class CriticalNets(Compiled):
     def state(self, lane: int) -> State:
         p = self.parameters[lane]
         h, on, off, v = self.nodes[: p.hidden_size, :, lane].T.astype(float)
-        weights = self.first_weights[lane][0].copy()
+        weights = self.given_weights[lane].copy()
         if p.background:
             weights[1] = off
         if p.marker_strength:
@@ -214,7 +224,8 @@ def _advance(
         excitation = held + load_narrow(nets, _OUTPUT_GAIN) * drive
         y = narrow_tanh(where(excitation < 1e-18, 0.0, excitation))  # never a slow denormal
         store(outputs, t, widened(y))
-        rate = where(food, load_narrow(nets, _FOOD_RATE), load_narrow(nets, _EXTINCTION_RATE))
+        fed = load_narrow(nets, _FOOD_RATE) * narrowed(food_sizes(stimulus))
+        rate = where(food, fed, load_narrow(nets, _EXTINCTION_RATE))
         rate = where(has_flag(stimulus, LEARNING), rate, 0.0)
         w_rate, v_rate = rate * load_narrow(nets, _W_LEARNS), rate * load_narrow(nets, _V_LEARNS)
         miss = where(food, one, zero) - y  # multiplied in last, since y is slow to come

@@ -9,7 +9,7 @@ starts at 0 and is never reset. On every step, with decay d:
           else clip(d a_j + (1 - a_j) s_j, 0, 1)
     h_j = tanh(hidden_gain (a_j - midpoint))
     y   = logistic(d y + output_gain sum_j V_j h_j - output_threshold)
-    e   = food_rate (1 - y) with food, else -extinction_rate y
+    e   = food_rate (1 - y) times the food's size, else -extinction_rate y
     W_ij += input_learning x_i (e V_j (1 - h_j^2) - centring |e| h_j)
     V_j  += e h_j - weight_decay |e| V_j
 
@@ -28,7 +28,7 @@ from numpy.typing import NDArray
 from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net.parameters import (
-    OWN_CUES,
+    COMPOUNDS,
     PROCEDURES,
     REPORTS,
     IntegratingNodeParameters,
@@ -53,9 +53,9 @@ from timingnets.numerics.lanes import (
     where,
 )
 from timingnets.numerics.masks import first_lane, lane_bits
-from timingnets.numerics.narrow import load_narrow, narrow_tanh, store_narrow, widened
+from timingnets.numerics.narrow import load_narrow, narrow_tanh, narrowed, store_narrow, widened
 from timingnets.trials.declarations import MAX_CUES, Offers
-from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
+from timingnets.trials.kernels import Compiled, Stimuli, food_sizes, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import CUE_SHIFT, FOOD, LEARNING, MARKER
 from timingnets.trials.trial_models import model
@@ -74,7 +74,7 @@ _TINY = 1e-20  # in place of 0, where a float32 would otherwise sink into the sl
 
 
 class IntegratingParameters(IntegratingNodeParameters):
-    offers: ClassVar[Offers] = OWN_CUES
+    offers: ClassVar[Offers] = COMPOUNDS
     usual_response_scale: ClassVar[float] = PROCEDURES["integrating"]["response_scale"]
     procedure_defaults: ClassVar[Mapping[str, Any]] = PROCEDURES["integrating"]
     default_search: ClassVar[Ranges] = {
@@ -112,12 +112,14 @@ class IntegratingNets(Compiled):
             own, cues = self.nodes[: len(v), :, lane], self.cue_weights[lane, : len(v)]
             own[:, _W_BACKGROUND], own[:, _V], cues[:, 0] = w[1], v, w[0]
             cues[:, 1:] = further_cue_weights(runs[lane], MAX_CUES - 1)
-            self.gains[: len(v), lane] = runs[lane].parameters.hidden_gain
-        with np.errstate(over="ignore"):  # such a run is marked as diverged
-            self.settings.T[: len(runs)] = [_settings(run.parameters) for run in runs]
+            self.set_parameters(lane, runs[lane].parameters)
         learned = self.nodes, self.nets, self.held_cues, self.cue_weights
         proportional = runs[0].parameters.proportional or None
         super().__init__(_advance, proportional, *learned, self.settings, self.gains)
+
+    def set_parameters(self, lane: int, p: IntegratingNodeParameters) -> None:
+        with np.errstate(over="ignore"):  # such a run is marked as diverged
+            self.settings[:, lane], self.gains[: p.hidden_size, lane] = _settings(p), p.hidden_gain
 
     def units(self) -> Singles:
         return self.nodes[:, _H]
@@ -245,8 +247,9 @@ def _advance(
         y = logistic(held + load_narrow(settings, _OUTPUT_GAIN) * drive)
         store(outputs, t, widened(y))
 
-        rates = load_narrow(settings, _FOOD_RATE), load_narrow(settings, _EXTINCTION_RATE)
-        rate = where(has_flag(stimulus, LEARNING), where(food, rates[0], rates[1]), 0.0)
+        fed = load_narrow(settings, _FOOD_RATE) * narrowed(food_sizes(stimulus))
+        rate = where(food, fed, load_narrow(settings, _EXTINCTION_RATE))
+        rate = where(has_flag(stimulus, LEARNING), rate, 0.0)
         error = rate * (where(food, filled(y, 1.0), -_TINY) - y)
         w_error = error * load_narrow(settings, _W_LEARNS)
         v_error = error * load_narrow(settings, _V_LEARNS)

@@ -15,7 +15,7 @@ True
 """
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
@@ -39,7 +39,7 @@ from timingnets.numerics.lanes import (
     store,
     where,
 )
-from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
+from timingnets.trials.kernels import Compiled, Stimuli, food_sizes, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER
 from timingnets.trials.trial_models import model
@@ -69,6 +69,8 @@ _ABOUT = Model(
 class LeakyNets(Compiled):
     """Smaller nets are padded with nodes whose weights are zero, and so stay silent."""
 
+    setting_count = SETTINGS
+
     def __init__(
         self,
         runs: Sequence[Run[ChapterParameters]],
@@ -77,13 +79,16 @@ class LeakyNets(Compiled):
         self.sizes = [run.parameters.hidden_size for run in runs]
         self.nodes = aligned_zeros((max(self.sizes), 5, LANES))
         self.traces = aligned_zeros((3, LANES))
-        self.settings = aligned_zeros((SETTINGS, LANES))
+        self.settings = aligned_zeros((self.setting_count, LANES))
         for lane, (w, v) in enumerate(weights or map(initial_weights, runs)):
             own = self.nodes[: len(v), :, lane].T
             own[W_MARKER:V], own[V] = w, v
-        self.settings.T[: len(runs)] = [_settings(run.parameters) for run in runs]
+            self.set_parameters(lane, runs[lane].parameters)
         proportional = runs[0].parameters.proportional or None
         super().__init__(_advance, proportional, self.nodes, self.traces, self.settings)
+
+    def set_parameters(self, lane: int, p: Any) -> None:
+        self.settings[:SETTINGS, lane] = _settings(p)
 
     def units(self) -> Floats:
         return self.nodes[:, H]
@@ -158,7 +163,8 @@ def _advance(
         store(outputs, t, where(y < 0.0, 0.0, y))
         m_marker = flushed(decay * m_marker + (1.0 - decay) * x)
         m_background = decay * m_background + (1.0 - decay) * background
-        rate = where(food, load(settings, FOOD_RATE), load(settings, EXTINCTION_RATE))
+        fed = load(settings, FOOD_RATE) * food_sizes(stimulus)
+        rate = where(food, fed, load(settings, EXTINCTION_RATE))
         rate = where(has_flag(stimulus, LEARNING), rate, 0.0)
         w_rate, v_rate = rate * load(settings, W_LEARNS), rate * load(settings, V_LEARNS)
         miss = where(food, one, zero) - y  # multiplied in last, since y is slow to come

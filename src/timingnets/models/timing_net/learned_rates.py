@@ -57,7 +57,7 @@ from timingnets.numerics.lanes import (
 )
 from timingnets.numerics.masks import lane_bits
 from timingnets.parameters import Real, parameter, redeclared
-from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
+from timingnets.trials.kernels import Compiled, Stimuli, food_sizes, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER
 from timingnets.trials.trial_models import model
@@ -149,28 +149,32 @@ class LearnedRateNets(Compiled):
             p = run.parameters
             w, v = initial_weights(run)
             resting = -np.log(p.decay)
-            speed, level, spread = levels_of(p.hidden_size)
+            speed, level, _ = levels_of(p.hidden_size)
             nodes = self.nodes[: p.hidden_size + 1, :, lane]
             nodes[1:, _W_MARKER], nodes[1:, _W_BACKGROUND], nodes[1:, _V] = 1 + w[0], w[1], v
             nodes[:, _RATE], nodes[:, _SHARE] = resting * speed, -np.expm1(-resting * speed)
             nodes[:, _LEVEL] = level
-            nodes[:, _RATE_STEP] = p.rate_learning / spread
-            self.settings[:, lane] = (
-                p.decay,
-                p.hidden_gain,
-                p.output_gain,
-                p.food_rate,
-                p.extinction_rate,
-                p.background,
-                p.input_plasticity,
-                p.output_plasticity,
-                p.output_speed,
-                resting,
-                p.scaled_extinction,
-                p.output_leak != "none",
-                p.output_leak == "learned",
-            )
+            self.set_parameters(lane, p)
         super().__init__(_advance, self.nodes, self.output, self.settings)
+
+    def set_parameters(self, lane: int, p: LearnedRateParameters) -> None:
+        spread = levels_of(p.hidden_size)[2]
+        self.nodes[: p.hidden_size + 1, _RATE_STEP, lane] = p.rate_learning / spread
+        self.settings[:, lane] = (
+            p.decay,
+            p.hidden_gain,
+            p.output_gain,
+            p.food_rate,
+            p.extinction_rate,
+            p.background,
+            p.input_plasticity,
+            p.output_plasticity,
+            p.output_speed,
+            -np.log(p.decay),
+            p.scaled_extinction,
+            p.output_leak != "none",
+            p.output_leak == "learned",
+        )
 
     def units(self) -> Floats:
         return self.nodes[1:, _H]
@@ -213,7 +217,8 @@ def _advance(
         y = clip(z, 0.0, 1.0)
         store(outputs, t, y)
         unrewarded = -where(marker, extinction_on, extinction_off) * y
-        error = where(food, load(settings, _FOOD_RATE) * (1.0 - y), unrewarded)
+        rewarded = load(settings, _FOOD_RATE) * food_sizes(stimulus) * (1.0 - y)
+        error = where(food, rewarded, unrewarded)
         error = where(has_flag(stimulus, LEARNING), error, 0.0)
         w_error, v_error = error * load(settings, _W_LEARNS), error * load(settings, _V_LEARNS)
         for j in range(1, len(nodes)):

@@ -30,7 +30,7 @@ from timingnets.numerics.arrays import Floats
 from timingnets.numerics.functions import TRACE_FLOOR, clip
 from timingnets.numerics.lanes import LANES, aligned_zeros, filled, has_flag, load, store, where
 from timingnets.parameters import Count, Real, parameter, redeclared
-from timingnets.trials.kernels import Compiled, Stimuli, lane_kernel
+from timingnets.trials.kernels import Compiled, Stimuli, food_sizes, lane_kernel
 from timingnets.trials.recording import State
 from timingnets.trials.session import FOOD, LEARNING, MARKER
 from timingnets.trials.trial_models import model
@@ -41,6 +41,10 @@ _DECAY, _HIDDEN_GAIN, _OUTPUT_GAIN, _FOOD_RATE, _EXTINCTION_RATE, _Y = range(6)
 
 
 class MultiRateParameters(NetParameters):
+    fixed_at_start: ClassVar[tuple[str, ...]] = (
+        *NetParameters.fixed_at_start,
+        "longest_time_constant",
+    )
     procedure_defaults: ClassVar[Mapping[str, Any]] = FAST_LEARNER
 
     hidden_size: Count = redeclared(NetParameters, "hidden_size", 60)
@@ -78,14 +82,12 @@ class MultiRateNets(Compiled):
             nodes = self.nodes[: p.hidden_size, :, lane]
             nodes[:, _U], nodes[:, _V] = 0, within(p.output_weight_range, weight_draws(run)[2])
             nodes[:, _SHARE], nodes[:, _RATE] = -np.expm1(-rates), rates
-            self.nets[:_Y, lane] = (
-                p.decay,
-                p.hidden_gain,
-                p.output_gain,
-                p.food_rate * p.output_plasticity,
-                p.extinction_rate * p.output_plasticity,
-            )
+            self.set_parameters(lane, p)
         super().__init__(_advance, self.nodes, self.nets)
+
+    def set_parameters(self, lane: int, p: MultiRateParameters) -> None:
+        rates = p.food_rate * p.output_plasticity, p.extinction_rate * p.output_plasticity
+        self.nets[:_Y, lane] = p.decay, p.hidden_gain, p.output_gain, *rates
 
     def units(self) -> Floats:
         return self.nodes[:, _H]
@@ -120,7 +122,7 @@ def _advance(nodes: Floats, nets: Floats, stimuli: Stimuli, outputs: Floats) -> 
         y = clip(load(nets, _OUTPUT_GAIN) * drive, 0.0, 1.0)
         store(outputs, t, y)
         food, learning = has_flag(stimulus, FOOD), has_flag(stimulus, LEARNING)
-        reward = where(learning, where(food, load(nets, _FOOD_RATE) * (1.0 - y), 0.0), 0.0)
+        reward = where(learning, food_sizes(stimulus) * load(nets, _FOOD_RATE) * (1.0 - y), 0.0)
         extinction = where(learning, where(food, 0.0, load(nets, _EXTINCTION_RATE) * y), 0.0)
         for j in range(len(nodes)):
             error = reward - extinction * load(nodes, (j, _RATE))

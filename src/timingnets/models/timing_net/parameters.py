@@ -54,7 +54,7 @@ PROCEDURES: dict[str, dict[str, float]] = {
 
 FADING_IN_GAPS = {"gaps": "its traces lose a fixed share in each step of a gap"}
 TOLD_ONE_INTERVAL = Offers(cues="one", choice="none")
-OWN_CUES = Offers(cues="own")
+COMPOUNDS = Offers(cues="compounds")
 SECONDS_PER_REMEDY_NODE = 1e-9
 
 REPORTS = Reports(
@@ -73,6 +73,12 @@ REPORTS = Reports(
 
 class NetParameters(ModelParameters):
     """What every net has."""
+
+    fixed_at_start: ClassVar[tuple[str, ...]] = (
+        "hidden_size",
+        "input_weight_range",
+        "output_weight_range",
+    )
 
     hidden_size: Count = parameter(10, "nodes", "Hidden nodes", "published", ge=1, le=10_000)
     decay: Real = parameter(

@@ -48,6 +48,7 @@ _CRITICAL_WEIGHTS = 512  # how many are tried, evenly in their logarithm
 
 
 class PresetParameters(RemedyParameters):
+    fixed_at_start: ClassVar[tuple[str, ...]] = (*NetParameters.fixed_at_start, "weight_limit")
     offers: ClassVar[Offers] = TOLD_ONE_INTERVAL
     procedure_defaults: ClassVar[Mapping[str, Any]] = {"trials": 200}
 

@@ -20,7 +20,7 @@ from timingnets.core.declarations import Model
 from timingnets.core.runs import Run
 from timingnets.models.timing_net.integrating import IntegratingParameters
 from timingnets.models.timing_net.parameters import (
-    OWN_CUES,
+    COMPOUNDS,
     REPORTS,
     LayeredParameters,
     Ranges,
@@ -50,7 +50,7 @@ class ProportionalLearningParameters(RemedyParameters):
 
     @property
     def offers(self) -> Offers:  # type: ignore[override]
-        return OWN_CUES if self.nodes == "integrating" else Offers()
+        return COMPOUNDS if self.nodes == "integrating" else Offers()
 
     @property
     def proportional(self) -> bool:

@@ -35,6 +35,10 @@ from timingnets.trials.trial_models import model
 
 
 class ProportionalStepsParameters(RemedyParameters):
+    fixed_at_start: ClassVar[tuple[str, ...]] = (
+        *RemedyParameters.fixed_at_start,
+        "native_interval",
+    )
     offers: ClassVar[Offers] = replace(TOLD_ONE_INTERVAL, closed_loop=False)
 
     native_interval: Count = parameter(

@@ -26,8 +26,8 @@ from timingnets.models.timing_net.parameters import NODES, RemedyParameters
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined
 from timingnets.numerics.functions import clip, flushed, tanh
-from timingnets.numerics.lanes import LANES, Lanes, aligned_zeros, has_flag, load, store, where
-from timingnets.trials.kernels import Compiled
+from timingnets.numerics.lanes import Lanes, has_flag, load, store, where
+from timingnets.trials.kernels import Compiled, food_sizes
 from timingnets.trials.session import FOOD, LEARNING, MARKER, START
 
 _INTEGRATING, _CRITICAL = NODES.index("integrating"), NODES.index("critical")
@@ -53,26 +53,27 @@ def chapters_nets(
 class AnyNodeNets(LeakyNets):
     """Nets whose nodes are all of one `reading`. A critical node's `A` is its h."""
 
+    setting_count = _CREDIT + 3
+
     def __init__(self, runs: Sequence[Run[RemedyParameters]]) -> None:
-        super().__init__(runs)  # type: ignore[arg-type]
+        super().__init__(runs)
         self.reading = NODES.index(runs[0].parameters.nodes)
-        shared, self.settings = self.settings, aligned_zeros((_CREDIT + 3, LANES))
-        self.settings[:SETTINGS] = shared
-        for lane, run in enumerate(runs):
-            p = run.parameters
-            self.settings[SETTINGS:, lane] = (
-                p.hidden_size,
-                p.decay * (p.output_memory if p.nodes == "critical" else 1),
-                not p.rests_in_pauses,
-                p.decay if p.nodes == "leaky" else 0,
-                *p.under_the_marker,
-                p.midpoint,
-                p.output_threshold,
-                p.centring,
-                p.weight_decay,
-                *p.loop_gains,
-                *CREDIT_TERMS[p.credit],
-            )
+
+    def set_parameters(self, lane: int, p: Any) -> None:
+        super().set_parameters(lane, p)
+        self.settings[SETTINGS:, lane] = (
+            p.hidden_size,
+            p.decay * (p.output_memory if p.nodes == "critical" else 1),
+            not p.rests_in_pauses,
+            p.decay if p.nodes == "leaky" else 0,
+            *p.under_the_marker,
+            p.midpoint,
+            p.output_threshold,
+            p.centring,
+            p.weight_decay,
+            *p.loop_gains,
+            *CREDIT_TERMS[p.credit],
+        )
 
 
 @inlined
@@ -120,7 +121,8 @@ def output_of(reading: int, settings: Floats, y: Lanes, drive: Lanes) -> Lanes:
 
 @inlined
 def error_of(settings: Floats, stimulus: Lanes, y: Lanes) -> Lanes:
-    fed, unfed = load(settings, FOOD_RATE) * (1.0 - y), -load(settings, EXTINCTION_RATE) * y
+    fed = load(settings, FOOD_RATE) * food_sizes(stimulus) * (1.0 - y)
+    unfed = -load(settings, EXTINCTION_RATE) * y
     return where(has_flag(stimulus, LEARNING), where(has_flag(stimulus, FOOD), fed, unfed), 0.0)
 
 

@@ -78,15 +78,16 @@ _ABOUT = Model(
 @model(_ABOUT.name, SlowNodeParameters, about=_ABOUT, reports=REPORTS)
 class SlowNets(readings.AnyNodeNets):
     def __init__(self, runs: Sequence[Run[SlowNodeParameters]]) -> None:
-        super().__init__(runs)
-        self.clocks = aligned_zeros((len(self.nodes), 5, LANES))
+        self.clocks = aligned_zeros((max(run.parameters.hidden_size for run in runs), 5, LANES))
         self.clocks[:, _PERIOD] = np.inf  # for the nodes that pad smaller nets
-        for lane, run in enumerate(runs):
-            p = run.parameters
-            periods = np.geomspace(p.fastest_period, p.slowest_period, p.hidden_size).round()
-            self.clocks[: p.hidden_size, :_WAITED, lane] = np.column_stack([periods, 1 / periods])
+        super().__init__(runs)
         arrays = self.nodes, self.clocks, self.traces, self.settings
         self.step, self.arrays = _advance, (self.reading, *arrays)
+
+    def set_parameters(self, lane: int, p: SlowNodeParameters) -> None:
+        super().set_parameters(lane, p)
+        periods = np.geomspace(p.fastest_period, p.slowest_period, p.hidden_size).round()
+        self.clocks[: p.hidden_size, :_WAITED, lane] = np.column_stack([periods, 1 / periods])
 
 
 @lane_kernel
