@@ -20,7 +20,7 @@ def test_a_dataset_describes_itself():
     assert runs.response.dims == ("hidden_size", "decay", "replicate", "step")
     assert all({"units", "long_name"} <= runs[name].attrs.keys() for name in runs.variables)
     parameters = json.loads(runs.attrs["parameters"])
-    assert (parameters["pause"], parameters["hidden_size"], runs.attrs["seed"]) == (60, [2, 4], 5)
+    assert (parameters["pause"], parameters["hidden_size"], runs.attrs["seed"]) == (80, [2, 4], 5)
 
 
 def test_seeds_and_replicates_differ():

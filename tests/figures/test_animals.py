@@ -32,7 +32,7 @@ def mixed(tmp_path_factory):
 def test_a_peak_experiment_is_put_on_the_animals_time():
     runs = simulate("timing_net", "peak", grid={"interval": [12, 30]}, replicates=4, trials=300)
     drawing = draw("compare", {"runs": runs}, [PEAK], seconds_per_step=5)
-    net = drawing.table.query("group == 'Plain net'")
+    net = drawing.table.query("group.str.startswith('Timing net')")
     response = runs.response.sel(interval=12).dropna("step")
     expected = (response / response.max("step")).mean("replicate")
     np.testing.assert_allclose(net.value / net.value.max(), expected / expected.max())
@@ -40,7 +40,7 @@ def test_a_peak_experiment_is_put_on_the_animals_time():
     np.testing.assert_array_equal(drawing.figure.axes[0].lines[1].get_ydata(), net.value)
     assert "5 s a step" in drawing.note
     table = draw("measures", {"runs": runs}, [PEAK], seconds_per_step=2).table
-    assert set(table.query("group == 'Plain net'").measure) == {"peak_time", "width"}
+    assert set(table.query("group.str.startswith('Timing net')").measure) == {"peak_time", "width"}
     for step, message in (None, "give `seconds_per_step`"), (3, "at none of their intervals"):
         with pytest.raises(InputError, match=message):
             draw("compare", {"runs": runs}, [PEAK], seconds_per_step=step)
@@ -85,7 +85,7 @@ def test_a_few_subjects_have_an_interval_too_and_each_dataset_has_its_ceiling(mi
     table = draw("held_out", {"fit": mixed[1]}).table
     errors = table.query("quantity == 'error' and subject.isna()")
     assert errors.low.notna().tolist() == [True] * 4
-    values = table.query("quantity == 'food_rate'")
+    values = table.query("quantity == 'extinction_rate'")
     assert set(values.fitted_to) == {"all subjects", "the other subjects"}
     assert values.subject.isna().all() and values.fitted_without.count() == 3 + 8
 
@@ -104,8 +104,10 @@ def test_recovery_has_a_panel_for_each_net_and_parameter():
     )
     drawing = draw("recovery", {"runs": runs})
     assert len(drawing.figure.axes) == 6
-    plotted = drawing.table.query("group.str.startswith('Plain') and parameter == 'food_rate'")
-    expected = runs.estimate.sel(scaling="none", searched="food_rate", replicate=0)
+    plotted = drawing.table.query(
+        "group.str.startswith('Timing') and parameter == 'extinction_rate'"
+    )
+    expected = runs.estimate.sel(scaling="none", searched="extinction_rate", replicate=0)
     np.testing.assert_array_equal(plotted.estimate, expected)
 
 

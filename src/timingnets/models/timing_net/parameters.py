@@ -47,7 +47,7 @@ READINGS: dict[str, dict[str, float]] = {
     },
 }
 PROCEDURES: dict[str, dict[str, float]] = {
-    "integrating": {"response_scale": 10.0, "food_duration": 3, "pause": 60},
+    "integrating": {"response_scale": 10.0, "food_duration": 3},
     "leaky": {"response_scale": 1.6, "food_duration": 4},
     "critical": {"response_scale": 2.7, "food_duration": 3},
 }
