@@ -2,6 +2,13 @@ study:
   title: Shouval and Gavornik's consolidation nets
   summary: >-
     Reward consolidates recurrent weights until activity lasts as long as the wait for it.
+  finding: >-
+    Shouval and Gavornik say that reward can teach a network to stay active for just as long as the
+    wait for that reward. With values that we tuned, their rule teaches our spiking network waits from
+    250 to 2,000 ms, and no run is more than
+    {spiking_net_learns_any_pair / worst error at a checkpoint (%)}% off. We do not reproduce a later
+    statement, that the error of a time read from that network grows in proportion to the wait.
+  picture: consolidation_story
   result: spiking_net_learns_any_pair
   departure: spiking_net_error_is_linear
   tuned: [learning_rate]
@@ -336,6 +343,7 @@ figures:
 
 claims:
   rate_net_activity_persists:
+    repeats: spiking_net_activity_persists
     says: >-
       In the rate net, activity ends soon after the cue before training, and persists after it. Weak
       initial weights build in the first half.
@@ -352,6 +360,7 @@ claims:
     tuned: [learning_rate]
     figure: consolidation_activity
   rate_net_learns_each_time:
+    repeats: spiking_net_learns_each_time
     says: >-
       In the rate net, each cue's activity learns to end within 2% of its own reward time, in every
       run. The rule's fixed point builds this in.
@@ -368,6 +377,7 @@ claims:
         at: {reward: true, reward_inhibition: false}
     figure: consolidation_learning
   rate_net_needs_reward:
+    repeats: spiking_net_needs_reward
     says: Without reward, the rate net's weight changes decay and it learns nothing.
     source: *abstract
     origin: source
@@ -389,6 +399,7 @@ claims:
     tuned: []
     figure: consolidation_reward_ablations
   rate_net_decoder_finds_reward_time:
+    repeats: spiking_net_decoder_finds_reward_time
     says: >-
       A decoder of the rate net's activity estimates the reward time, which we read as within 10%.
     source: &talk Shouval, talk at the Santa Fe Institute
@@ -404,6 +415,7 @@ claims:
     tuned: [readout_hz, {readout_window_ms: [80, 120]}]
     figure: consolidation_decoder
   rate_net_error_is_linear:
+    repeats: spiking_net_error_is_linear
     says: >-
       The error of a decoder of the rate net's activity grows linearly with the reward time. We
       chose the kind of decoder for this.
@@ -550,6 +562,7 @@ claims:
     tuned: [readout_criterion]
     figure: consolidation_decoder
   spiking_net_error_is_linear_with_background:
+    repeats: spiking_net_error_is_linear
     says: >-
       The error of a decoder of the spiking net's activity is linear when the net has background
       noise, as the talk's net may have had.

@@ -3,6 +3,14 @@ study:
   summary: >-
     A chaotic network learns to repeat one of its own trajectories, and can then tell time and draw
     curves, after Laje and Buonomano (2013) and Vitay's replication (2016).
+  finding: >-
+    Laje and Buonomano say that a chaotic network can learn to repeat its own activity, and then use
+    it as a clock. Ours learns to time 2 s, with an R² of {innate_net_times_two_seconds / mean R²}
+    between its output and the target. Only some of our networks recover from a push or withstand
+    high noise, so we cannot confirm those two statements.
+  rests_on: {innate_net_tames_chaos: reproduced, innate_net_recovers: inconclusive, innate_net_withstands_noise: inconclusive}
+  picture: innate_story
+  source_figures: [innate_trajectories, innate_drawings, innate_capacity_curve]
   result: innate_net_times_two_seconds
   unclaimed:
     - says: The network writes two handwritten words.

@@ -1,6 +1,14 @@
 study:
   title: Lens's time and events
   summary: How the Lens simulator cuts time into intervals, ticks and events.
+  finding: >-
+    Rohde's manual for the Lens simulator gives rules for cutting time into intervals, ticks and
+    events. Our simulator follows them, except that an example can last
+    {lens_max_ticks_is_the_product / extra ticks in the longest example} tick longer than the manual
+    says, as it can in Lens itself. We also found that Lens's test of a Boltzmann machine gives the
+    answer away, so ours does not copy it.
+  rests_on: {lens_events_end_at_criterion: reproduced, lens_test_leaks: reproduced}
+  picture: lens_story
   result: lens_ticks_refine_one_trajectory
   departure: lens_max_ticks_is_the_product
   borrows: {reservoir: [reservoir_standard]}

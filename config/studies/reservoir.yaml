@@ -3,6 +3,15 @@ study:
   summary: >-
     A random recurrent network, with only its readout trained, tells short intervals from long
     ones, after the poster of Nikiforou, Mediano and Shanahan.
+  finding: >-
+    Nikiforou, Mediano and Shanahan say that a random network, with only its readout trained, tells
+    short intervals from long ones in 95.75% of trials. Ours is right in
+    {reservoir_reaches_poster_accuracy / mean accuracy | percent}, though the poster gives no
+    intervals or noise, so we chose them. Their peak of information at 300 ms appears too, but it is
+    no sign of memory, since unconnected neurons show it as well.
+  rests_on: {reservoir_information_peaks_at_300: reproduced, reservoir_peak_needs_no_recurrence: reproduced}
+  picture: reservoir_story
+  source_figures: [reservoir_network, reservoir_outputs, reservoir_components, reservoir_information]
   result: reservoir_reaches_poster_accuracy
   tuned: [time_constant_ms]
   unclaimed:

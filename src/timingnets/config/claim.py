@@ -87,6 +87,9 @@ class ClaimSettings(Settings):
     over: dict[str, list[Any] | dict[str, dict[str, Any] | None]] = Field(
         {}, description="An axis and its values; each gets a verdict, and may have keys of its own"
     )
+    repeats: str | None = Field(
+        None, description="A claim that tests the same statement, and is counted in its place"
+    )
     options: dict[str, Any] = Field({}, description="The test's keyword arguments")
     control: Control | None = Field(None, description="Runs that the claim must reject")
     figure: str | None = Field(None, description="The figure that shows it")

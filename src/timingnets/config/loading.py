@@ -13,7 +13,7 @@ from timingnets.config.figures import checked_figures
 from timingnets.config.merging import Merged
 from timingnets.config.reading import Keys, Layer, read_layer
 from timingnets.config.schema import ExperimentSettings, Seed, validated
-from timingnets.config.studies import Study, gather
+from timingnets.config.studies import Study, check_names_in, gather
 from timingnets.config.unchanged import Claim, Standing
 from timingnets.config.values_from import Lender
 from timingnets.errors import InputError, unknown
@@ -77,6 +77,9 @@ def load_config(
         for name in merged.sections["claims"]
     }
     _check_figures_of(claims, merged, studies)
+    _check_repeats(claims, merged)
+    for study in studies:
+        check_names_in(study, merged.defined_in)
     owners = [layer for (section, _), layer in merged.defined_in.items() if section != "models"]
     return Config(
         root,
@@ -119,6 +122,15 @@ def _check_figures_of(claims: dict[str, Claim], merged: Merged, studies: list[St
             layer = merged.layer_of(keys)
             if not any(study.built_in and study.layer is layer for study in studies):
                 raise layer.error(keys, unknown("figure", figure, merged.sections["figures"]))
+
+
+def _check_repeats(claims: dict[str, Claim], merged: Merged) -> None:
+    for name, claim in claims.items():
+        keys, first = ("claims", name, "repeats"), claim.settings.repeats
+        if first and ("claims", first) not in merged.defined_in:
+            raise merged.error(keys, unknown("claim", first, claims))
+        if first in claims and claims[first].settings.repeats:
+            raise merged.error(keys, f"{first} itself repeats a claim; name one that does not")
 
 
 def _check_names(merged: Merged) -> None:

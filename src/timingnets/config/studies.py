@@ -1,9 +1,10 @@
 """Studies: which files make up a config, and what each says of itself."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
@@ -14,6 +15,8 @@ from timingnets.config.schema import Names, includes, validated
 from timingnets.core.plugins import load_plugins
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import Settings
+
+QUOTATION = re.compile(r"\{([a-z][\w-]* (?:/ [^{}]+|verdict))\}")  # of a result, in a finding
 
 
 class Unclaimed(Settings):
@@ -27,6 +30,14 @@ class Unclaimed(Settings):
 class StudySettings(Settings):
     title: str | None = Field(None, max_length=300, description="Its heading in the gallery")
     summary: str = Field("", description="A few sentences on what it asks")
+    finding: str = Field(
+        "", description="What it found, in plain sentences; `{CLAIM / CHECK}` quotes a result"
+    )
+    rests_on: dict[str, Literal["reproduced", "differs", "inconclusive"]] = Field(
+        {}, description="The verdicts that `finding` assumes, beside `result` and `departure`"
+    )
+    picture: str | None = Field(None, description="The figure that sums it up")
+    source_figures: Names = Field([], description="Those of its figures that redraw the source's")
     result: str | None = Field(None, description="The claim that is its main result")
     departure: str | None = Field(None, description="The claim where it differs most")
     tuned: Tuned = Field({}, description="Its tuned parameters, for claims that list none")
@@ -74,6 +85,22 @@ def gather(root: Path, given: Sequence[Layer]) -> tuple[list[Layer], list[Study]
     for layer in layers:
         _load_plugins_of(layer)
     return layers, studies
+
+
+def check_names_in(study: Study, defined: Collection[tuple[str, str]]) -> None:
+    """Its claims and figures must be `defined` by some file, though another may remove them."""
+    about = study.about
+    quoted = QUOTATION.findall(" ".join(about.finding.split()))
+    named = {
+        ("finding", "claims"): [what.split()[0] for what in quoted],
+        ("rests_on", "claims"): list(about.rests_on),
+        ("picture", "figures"): [about.picture] if about.picture else [],
+        ("source_figures", "figures"): about.source_figures,
+    }
+    for (key, section), names in named.items():
+        known = [name for own, name in defined if own == section]
+        for name in set(names) - set(known):
+            raise study.layer.error(("study", key), unknown(section[:-1], name, known))
 
 
 def _study(name: str, layer: Layer, built_in: bool) -> Study:

@@ -12,7 +12,7 @@ def outline(config: Config) -> dict[str, Any]:
         "config": config_name(config),
         "studies": [
             {"name": study.name, "title": study.title, "built_in": study.built_in}
-            | study.about.model_dump(include={"summary", "result", "departure", "unclaimed"})
+            | study.about.model_dump(exclude={"title", "tuned", "references", "borrows"})
             | study.about.model_dump(include={"references"}, exclude_none=True)
             for study in config.studies.values()
         ],
@@ -52,9 +52,17 @@ def _claim(config: Config, name: str) -> dict[str, Any]:
         "study": config.study_of("claims", name),
         "claim": settings.says,
         **settings.model_dump(include={"source", "origin", "basis", "figure"}),
+        "repeats": _repeated(config, name),
         "control": settings.control.name if settings.control else "",
         "change": claim.change,
         "datasets": settings.datasets,
         "measures": [settings.options["measure"]] if "measure" in settings.options else [],
         "experiments": [*settings.experiments, *experiments_of(control.reads if control else {})],
     }
+
+
+def _repeated(config: Config, name: str) -> str | None:
+    """The claim whose statement this one tests again, if that is in the run."""
+    ranged = config.merged.value_claims.get(name)
+    first = config.claims[name].settings.repeats or (ranged and str(ranged.shared_keys[1]))
+    return first if first and first != name and first in config.claims else None

@@ -1,26 +1,33 @@
 """Results in the docs, written from the pinned verdicts.
 
-A page marks each place as `<!-- results: WHAT -->...<!-- end -->`, where WHAT is `counts`, a
-study's name, or `CLAIM verdict`, `CLAIM / CHECK` or `CLAIM / CHECK / POINT` for one number.
+A page marks each place as `<!-- results: WHAT -->...<!-- end -->`, where WHAT is `sources` for
+every study's finding, `STUDY finding` for one with its picture, a study's name for its claims, or
+what `findings.quotation` takes.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from timingnets.config.loading import Config
-from timingnets.errors import InputError, unknown
+from timingnets.errors import InputError
 from timingnets.plan.kept_rows import standing, still_asked
 from timingnets.plan.outline import outline
 from timingnets.report.claims import Row, agreement, deciding_text
+from timingnets.report.findings import (
+    ORIGINS,
+    OUTCOMES,
+    finding_of,
+    outcome_of,
+    quotation,
+    statements,
+)
 from timingnets.report.pinned import read_pins
 from timingnets.report.tables import markdown_table
 
 _PLACE = re.compile(r"(<!-- results: (.+?) -->).*?(<!-- end -->)", re.S)
-_ORIGINS = {"source": "the source", "cited": "other papers", "ours": "ours"}
-_STATED_BY = {"source": "the source", "cited": "another paper", "ours": "us"}
-_HEADLINES = {"result": "reproduced", "departure": "differs"}
-_OUTCOMES = ("Predictions that held", "Tuned", "Built in", "Differs", "Inconclusive")
+IMAGES = "docs/images"
 
 
 def quoting_pages(config: Config) -> dict[Path, str]:
@@ -35,12 +42,14 @@ def quoting_pages(config: Config) -> dict[Path, str]:
     studies = {study["name"]: study for study in described["studies"]}
 
     def fill(place: re.Match[str]) -> str:
-        if place[2] == "counts":
-            text = _counts(studies, claims)
+        if place[2] in ("sources", "counts"):
+            text = _sources(studies, claims)
+        elif (name := place[2].removesuffix(" finding")) != place[2] and name in studies:
+            text = _opening(studies[name], claims, config)
         elif place[2] in studies:
             text = _coverage(studies[place[2]], claims)
         else:
-            text = _quotation(place[2], claims)
+            text = quotation(place[2], claims)
         return f"{place[1]}{text}{place[3]}"
 
     pages = {}
@@ -54,48 +63,42 @@ def quoting_pages(config: Config) -> dict[Path, str]:
     return pages
 
 
-def _outcome_of(claim: Row) -> str:
-    """Which of `_OUTCOMES` a judged claim counts as."""
-    if claim["verdict"] == "reproduced":
-        return _OUTCOMES[("prediction", "tuned", "built_in").index(claim["basis"])]
-    return str(claim["verdict"]).capitalize()
+def _finding(study: Row, claims: dict[str, Row]) -> str:
+    try:
+        return finding_of(study, claims) or str(study["summary"])
+    except InputError as error:
+        raise InputError(f"reword the finding in {study['name']}.yaml: {error}") from None
 
 
-def _counts(studies: dict[str, Row], claims: dict[str, Row]) -> str:
-    def tally(own: list[Row]) -> list[str]:
-        return [str(sum(_outcome_of(claim) == outcome for claim in own)) for outcome in _OUTCOMES]
-
-    counts: list[list[str]] = []
-    results = []
-    for name, study in studies.items():
-        link = f"[{study['title']}](docs/studies/{name}.md)"
-        own = [claim for claim in claims.values() if claim["study"] == name]
-        for origin, words in _ORIGINS.items():
-            if stated := [claim for claim in own if claim["origin"] == origin]:
-                counts.append([study["title"], words, *tally(stated)])
-        results.append([link, *(_headline(study, key, claims) for key in _HEADLINES)])
-    rows = [*counts, ["**All**", "", *tally(list(claims.values()))]]
-    return _tables(
-        (("Study", "Main result", "Where it differs most"), results),
-        (("Study", "Whose statements", *_OUTCOMES), rows),
+def _sources(studies: dict[str, Row], claims: dict[str, Row]) -> str:
+    paragraphs = (
+        f"**[{study['title']}](docs/studies/{name}.md).** {_finding(study, claims)}"
+        for name, study in studies.items()
     )
+    return "\n\n" + "".join(f"{paragraph}\n\n" for paragraph in paragraphs)
 
 
-def _headline(study: Row, key: str, claims: dict[str, Row]) -> str:
-    if not study[key] or study[key] not in claims:
-        return ""
-    if (claim := claims[study[key]])["verdict"] != _HEADLINES[key]:
-        raise InputError(f"the {key} of {study['name']} is {claim['verdict']}; choose another")
-    about = [f"stated by {_STATED_BY[claim['origin']]}"]
-    if claim["holds_nearby"]:
-        about.append(f"same verdict in {claim['holds_nearby']} nearby runs")
-    if key == "result":
-        return f"{claim['claim']} *({claim['basis'].replace('_', ' ')}; {'; '.join(about)})*"
-    found = f"Check: {deciding_text(claim['checks'])}."
-    return f"**Not reproduced:** “{claim['claim']}” {found} *({'; '.join(about)})*"
+def _opening(study: Row, claims: dict[str, Row], config: Config) -> str:
+    """The picture is left out until scripts/pictures.py has made it."""
+    name = study["picture"]
+    is_made = (config.root / IMAGES / f"{name}.png").exists()
+    picture = f"![{config.figures[name].title}](../images/{name}.png)\n\n" if is_made else ""
+    return f"\n\n{picture}{_finding(study, claims)}\n\n"
+
+
+def _counts(claims: list[Row]) -> tuple[list[str], list[list[str]]]:
+    counts = Counter((claim["origin"], outcome_of(claim)) for claim in statements(claims))
+    outcomes = [outcome for outcome in OUTCOMES if outcome != "not_judged"]
+    rows = [
+        [words, *(str(counts[origin, outcome]) for outcome in outcomes)]
+        for origin, words in ORIGINS.items()
+        if any(own == origin for own, _ in counts)
+    ]
+    return ["Statements, each counted once", *(OUTCOMES[outcome] for outcome in outcomes)], rows
 
 
 def _coverage(study: Row, claims: dict[str, Row]) -> str:
+    own = [claim for claim in claims.values() if claim["study"] == study["name"]]
     rows = [
         (
             f"{claim['claim']} (`{claim['id']}`)",
@@ -105,34 +108,14 @@ def _coverage(study: Row, claims: dict[str, Row]) -> str:
             claim["control"],
             claim["holds_nearby"],
         )
-        for claim in claims.values()
-        if claim["study"] == study["name"]
+        for claim in own
     ]
     others = [(item["says"], item["source"], item["because"]) for item in study["unclaimed"]]
     return _tables(
+        _counts(own),
         (("Claim", "Stated in", "Verdict", "Deciding check", "Rejected control", "Nearby"), rows),
         (("Not claimed", "Stated in", "Why not"), others),
     )
-
-
-def _quotation(what: str, claims: dict[str, Row]) -> str:
-    name, _, rest = what.partition(" ")
-    if name not in claims:
-        raise InputError(unknown("pinned claim", name, claims))
-    if rest == "verdict":
-        return str(claims[name]["verdict"])
-    numbers = {
-        " / ".join(filter(None, ("", check["name"], point["where"]))): point["value"]
-        for check in claims[name]["checks"]
-        for point in check["points"]
-    }
-    if (wanted := rest.removeprefix("/ ")) not in numbers:
-        raise InputError(unknown(f"measurement of {name}", wanted, numbers))
-    return _number(numbers[wanted])
-
-
-def _number(value: float | None) -> str:
-    return "none" if value is None else f"{float(f'{value:.3g}'):,g}"
 
 
 def _tables(*tables: tuple[Sequence[str], Sequence[Sequence[str]]]) -> str:
