@@ -1,26 +1,22 @@
-# The rats' fits with each loss, and more tests of recovery (docs/studies/rats.md).
-#   timingnets run losses_compared animals_held_out animals_recovery gains_recovered \
-#     --configfile config/examples/rats-in-full.yaml
+# The rats' fits with each loss, and tests of recovery in their sessions (docs/fitting.md).
+#   timingnets run rats-in-full.yaml
 experiments:
-  animals_simulated:
-    set: {candidates: 64, descents: 2, cases: 32}
   losses:
     model: animal_fit
     protocol: fit
-    set: {dataset: peak_rats, seconds_per_step: 2, training_trials: 300, nodes: leaky}
+    set: &rats {dataset: peak_rats, seconds_per_step: 2, training_trials: 1000}
     grid: {loss: [mean_curve, single_trials, both]}
-  gains:
+  simulated:
     model: animal_fit
     protocol: recovery
-    set:
-      dataset: peak_rats
-      seconds_per_step: 2
-      training_trials: 300
-      nets: 2
-      cases: 32
-      search: {hidden_gain: [0.5, 8], output_gain: [0.02, 2], rate_learning: [0.03, 3]}
-      scaling: learned_rates
+    set: {<<: *rats, nets: 2, cases: 32}
+  confusion:
+    model: animal_fit
+    protocol: model_recovery
+    set: {<<: *rats, training_trials: 300, descents: 1}
+    grid: {made_by: [set, let, diffusion], timer: [set, let, diffusion]}
 
 figures:
   losses_compared: {kind: animals.held_out, experiment: losses}
-  gains_recovered: {kind: animals.recovery, experiment: gains}
+  values_recovered: {kind: animals.recovery, experiment: simulated}
+  which_wins: {kind: animals.model_recovery, experiment: confusion}

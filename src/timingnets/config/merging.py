@@ -29,6 +29,7 @@ _NEEDS = (
     ("experiments", ("set", "dataset"), "datasets"),
     ("experiments", ("grid", "dataset"), "datasets"),
     ("experiments", ("values_from",), "experiments"),
+    ("experiments", ("set", "values_from"), "experiments"),
     ("figures", ("experiment",), "experiments"),
     ("figures", ("dataset",), "datasets"),
     ("figures", ("layout",), "figures"),

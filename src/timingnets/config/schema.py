@@ -102,6 +102,10 @@ class ExperimentSettings(Settings):
             if key not in cls.model_fields:
                 cause = unknown("key", key, cls.model_fields)
                 raise KeyedError(key, f"{cause} (a parameter goes under `set` or `grid`)")
+        if isinstance(given, dict) and isinstance(fixed := given.get("set"), dict):
+            # It stands for values that are set, so people also write it among those.
+            others = {key: value for key, value in fixed.items() if key != "values_from"}
+            return {"values_from": fixed.get("values_from"), **given, "set": others}
         return given
 
     @property

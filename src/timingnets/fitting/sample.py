@@ -96,7 +96,9 @@ class FittedAnimals:
 
 def whole_sequence(source: DataSource) -> pd.DataFrame:
     """A row for each trial, even of those that are in none of the listed conditions."""
-    listed = {"condition": None, "factors": {}} if _lists_conditions(source) else {}
+    listed: dict[str, object] = (
+        {"condition": None, "factors": {}} if _lists_conditions(source) else {}
+    )
     return sequence_of(
         read([file.path() for file in source.file], source.model_copy(update=listed))
     )

@@ -38,7 +38,8 @@ def recipe_of(figure: Row, outline: dict[str, Any]) -> str:
     methods += (outline["methods"][name] for name in _named(figures, "experiment"))
     datasets = [*figure["datasets"], *_named(figures, "dataset")]
     for name in experiments:  # the list grows by the fits whose values they take
-        if fit := written["experiments"][name].get("values_from"):
+        own = written["experiments"][name]
+        if fit := own.get("values_from", own["set"].get("values_from")):
             experiments.append(fit := fit if isinstance(fit, str) else fit["experiment"])
             methods.append(outline["methods"][fit])
     recipe = {
