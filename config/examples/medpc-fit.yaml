@@ -19,7 +19,7 @@ experiments:
     model: animal_fit
     protocol: fit
     set: {dataset: my_rats, seconds_per_step: 2}
-    grid: {timer: [set, diffusion]}
+    grid: {scaling: [none, learned_rates]}
 
 figures:
   my_curves: {kind: animals.compare, dataset: my_rats, experiment: my_fit}

@@ -23,7 +23,11 @@ def test_from_med_pc_to_a_figure_and_an_edit_reruns_only_its_readers(tmp_path):
     mine = {"store-my_fit", "figure-my_curves"}
     assert project.jobs(*RUN) == mine | {"figure-other_curves"}
     groups = pd.read_csv(project / "results/figures/my_curves.csv").group.unique()
-    assert groups.tolist() == ["Rats", "Plain net, fitted", "Learned rates, fitted"]
+    assert groups.tolist() == [
+        "Rats",
+        "Timing net, integrating nodes, fitted",
+        "Learned rates, fitted",
+    ]
 
     before = project.store("my_fit").observed
     project.edit("lab/data/S0.txt", ".100", ".120")
