@@ -9,9 +9,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from timingnets.behaviour.animals import Animals, load
+from timingnets.behaviour.form import TRIAL_KEY
 from timingnets.behaviour.source import DataSource
 from timingnets.behaviour.summary_file import write_summary
+from timingnets.scoreboard.learning_cells import LearningCells, learning_cells, write_cells
 
 CREDITS = {"peak": "Buriticá and Alcalá 2019", "fixed_interval": "Guilhardi, Yi and Church 2007"}
 PEAK: dict[str, Any] = {
@@ -48,7 +53,26 @@ def read_study(name: str, folder: Path, **options: Any) -> Animals:
         return load(DataSource.model_validate({"file": f"{scratch}/**/*"} | PEAK | options))
 
 
+def read_learning(folder: Path) -> LearningCells:
+    """Cycles that were not recorded are filled in, with cues in random order, and not scored."""
+    table = pd.read_csv(folder / "rat_fi_guilhardi2007" / "learning.csv.xz", dtype={"subject": str})
+    recorded, random = table.drop_duplicates(TRIAL_KEY), np.random.default_rng(0)
+    unfed = recorded[recorded["trial_type"] == "probe"].groupby("subject")["interval_s"].first()
+    cycles = pd.MultiIndex.from_product([unfed.index, range(1, 76), range(1, 61)], names=TRIAL_KEY)
+    added = cycles.difference(pd.MultiIndex.from_frame(recorded[TRIAL_KEY])).to_frame(index=False)
+    # Rat 445 had only 12 sessions of acquisition.
+    added = added[(added["subject"] != "445") | ~added["session"].between(13, 30)]
+    added["phase"] = added["session"].map(recorded.groupby("session")["phase"].first())
+    intervals = [random.permutation([30, 60, 120]) for _ in range(len(added) // 3 + 1)]
+    added["interval_s"] = added["duration_s"] = np.ravel(intervals)[: len(added)]
+    fed = (added["phase"] != "extinction") | (added["interval_s"] != added["subject"].map(unfed))
+    added = added.assign(trial_type=np.where(fed, "food", "probe"), pause_s=20.0)
+    added["food_s"] = added["interval_s"].where(fed)
+    return learning_cells(table, pd.concat([recorded, added]).sort_values(TRIAL_KEY))
+
+
 def write_summaries(folder: Path, target: Path) -> None:
+    write_cells(read_learning(folder), target / "learning.json", CREDITS["fixed_interval"])
     for name, credit in CREDITS.items():
         rats = read_study(name, folder)
         summary = rats.summary.merge(rats.parts(), combine_attrs="override")

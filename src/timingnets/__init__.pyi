@@ -30,6 +30,7 @@ from .parameters import Count as Count
 from .parameters import Real as Real
 from .parameters import Settings as Settings
 from .parameters import parameter as parameter
+from .scoreboard.table import scoreboard_table as scoreboard_table
 from .store.datasets import open_store as open_store
 from .trials.declarations import ModelParameters as ModelParameters
 from .trials.declarations import Offers as Offers

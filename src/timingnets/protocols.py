@@ -98,6 +98,7 @@ class Runnable(Protocol):
             }
             wanted = {k: v for k, v in shared.get(name, {}).items() if k in followed} | wanted
         found = find_trial_model(name, wanted, check)
+        stated = list(wanted)
         model, kind, wanted = found.model, found.model.parameters, found.completed(wanted)
         task = check(self.own, declared_in(self.own, wanted))
         told = {_SHARED_NAME: getattr(task, _SHARED_NAME)} if hasattr(task, _SHARED_NAME) else {}
@@ -105,6 +106,8 @@ class Runnable(Protocol):
         if isinstance(task, TimerParameters):
             task, unused = task.suited_to(timer, wanted, given)
         else:
+            if hasattr(task, "for_model"):  # its defaults follow the model
+                task = task.for_model(found.row.model, timer, stated)
             gapless = getattr(task, "gapless", False)
             unused = timer.unused_without_gaps() if gapless else timer.unused()
             if lack := model.lack(timer, self.entry.declaration.load(task).needs):

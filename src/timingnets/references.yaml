@@ -9,6 +9,7 @@ models:
   hybrid_let: [machado2009]
   spectral: [grossberg1989]
   oscillators: [church1990]
+  modular: [guilhardi2007]
   reservoir: [nikiforou, sussillo2009]
   innate_net: [laje2013, vitay2016]
   rate_net: [shouval]
@@ -17,6 +18,7 @@ models:
 procedures:
   bisection: [church1977]
   battery: [church1994, church1977, guilhardi2007, buritica2019]
+  scoreboard: [church1994, guilhardi2007, buritica2019]
   single_trials: [church1994]
 datasets:
   peak_rats: [buritica2019]

@@ -91,8 +91,15 @@ class Entrant:
         return row | texts | {"verdict": verdict, "missed": judged.reason or missed}
 
 
-def entrants(stores: Mapping[str, xr.Dataset]) -> list[Entrant]:
-    """One for each point of each experiment's grid, each with a label of its own."""
+def entrants(
+    stores: Mapping[str, xr.Dataset], protocol: str = PROTOCOL, variable: str = "is_applicable"
+) -> list[Entrant]:
+    """One for each point of each experiment's grid, each with a label of its own.
+
+    The stores must be of `protocol`, which is known by its `variable`.
+    """
+    for name in (name for name, runs in stores.items() if variable not in runs):
+        raise InputError(f"{name} is not an experiment with `protocol: {protocol}`")
     found = [entrant for name, runs in stores.items() for entrant in _entrants_of(name, runs)]
     seen: Counter[str] = Counter()
     for index, entrant in enumerate(found):
@@ -119,8 +126,6 @@ def battery_table(runs: xr.Dataset | Mapping[str, xr.Dataset]) -> pd.DataFrame:
 
 
 def _entrants_of(name: str, runs: xr.Dataset) -> list[Entrant]:
-    if "is_applicable" not in runs:
-        raise InputError(f"{name} is not an experiment with `protocol: {PROTOCOL}`")
     axes = grid_axes(runs)
     means = runs.compute().mean("replicate", skipna=False)
     chosen = {str(k): v.item() for k, v in runs.coords.items() if not v.ndim}

@@ -23,6 +23,7 @@ _REGISTERING = (
     "procedures",
     "fitting",
     "battery",
+    "scoreboard",
     "measures",
     "figures",
     "claims",

@@ -188,7 +188,7 @@ class SearchParameters(ReplayParameters):
             k: _usual_range(timer, k) for k in sorted(varied & fields.keys() - search.keys())
         }
         for name, limits in search.items():
-            _check_range(timer, name, limits)
+            check_range(timer, name, limits)
         middle = {name: sum(limits) / 2 for name, limits in search.items()}
         unused = timer.model_copy(update=middle).unused_without_gaps()
         passed_over |= {k: f"has no effect: {unused[k]}" for k in named if k in unused}
@@ -227,12 +227,12 @@ def _usual_range(timer: ModelParameters, name: str) -> tuple[float, float]:
         return timer.default_search[name]
     if isinstance(value := getattr(timer, name), float) and value > 0:
         with suppress(KeyedError):
-            _check_range(timer, name, (value / 2, value * 2))
+            check_range(timer, name, (value / 2, value * 2))
             return value / 2, value * 2
     raise KeyedError("search", f"needs a range for {name}, which is under `vary_by`")
 
 
-def _check_range(timer: ModelParameters, name: str, limits: tuple[float, float]) -> None:
+def check_range(timer: ModelParameters, name: str, limits: tuple[float, float]) -> None:
     if type(timer).model_fields[name].annotation is not float:
         raise KeyedError("search", f"{name} is not a real number (put others on the grid)")
     for limit in limits:

@@ -9,6 +9,7 @@ from timingnets.core.files import replacing, write_text
 from timingnets.jobs.battery_rows import battery_files, battery_rows
 from timingnets.jobs.keys import Key
 from timingnets.jobs.lab_results import lab_results
+from timingnets.jobs.scoreboard_rows import scoreboard_files
 from timingnets.jobs.verdict_files import read_json, read_verdicts
 from timingnets.plan.kept_rows import standing
 from timingnets.plan.receipts import GALLERY_FILES, GALLERY_LIST
@@ -36,6 +37,7 @@ def run(key: Key) -> None:
     files = {
         "claims.csv": claims_table(claims),
         **battery_files(battery),
+        **scoreboard_files(key),
         **paper_files(contents),
         **gallery_files(contents, results, battery),
     }

@@ -16,6 +16,7 @@ from timingnets.plan.layout import layout_of
 from timingnets.plan.outline import outline
 from timingnets.plan.receipts import Receipts
 from timingnets.plan.shards import Shard, cut
+from timingnets.scoreboard.declarations import PROTOCOL as SCOREBOARD
 
 MAX_SHARDS = 20_000  # for one experiment
 _WRITE_BYTES_PER_SECOND = 50e6
@@ -155,17 +156,19 @@ class WorkPlan:
     def _gallery(self, results: Path) -> Job:
         readers = (*self.figures.values(), *self.claims.values())
         battery = self._battery()
+        scored = [n for n, e in self.config.experiments.items() if e.protocol_name == SCOREBOARD]
         read = {name for job in readers for name in job.task["stores"]}
         fits = fits_among(self.config, sorted(read))
         task = {
             "robustness": {study: self._with_rows(study, results) for study in self.config.studies},
             **outline(self.config),
             **battery,
-            "stores": battery["stores"] | self._reads(fits),
+            "stores": battery["stores"] | self._reads([*fits, *scored]),
+            "scoreboard_order": scored,
             "fits": fits,
             "made_by": {name: job.hash for name, job in self.figures.items()},
             "verdicts": {name: job.hash for name, job in self.claims.items()},
-            "experiments": sorted({*read, *battery["stores"]}),
+            "experiments": sorted({*read, *battery["stores"], *scored}),
         }
         return gallery_job(self.config, task)
 

@@ -1,14 +1,15 @@
 """From a model's name to the model, through a table if the name stands for several."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from timingnets.core import registry
 from timingnets.errors import InputError, unknown
-from timingnets.parameters import Settings
+from timingnets.parameters import KeyedError, Settings
 from timingnets.trials.declarations import ModelTable, Row, TrialModel
+from timingnets.trials.fitted_values import VARIANT, FittedVariant, fitted_entry
 
 SELECTORS = ("scaling", "nodes", "variant")  # the parameters that say which model a name means
 Values = Mapping[str, Any]
@@ -38,12 +39,23 @@ def find_trial_model(name: str, given: Values, validate: Validate | None = None)
     """`validate` checks the selectors among `given`; without it they are taken as checked."""
     declared = declaration_of(name)
     if isinstance(declared, TrialModel):
-        return Found(name, declared, Row(name, {}, {}))
+        variant = given.get("variant") if selectors_of(name) else None
+        selected = {"variant": variant} if variant in ("standard", VARIANT) else {}
+        row = Row(name, selected, {}, (VARIANT,) * (variant == VARIANT))
+        return Found(name, declared, _with_fitted_values(row))
     chosen = declared_in(declared.selectors, given)
     if validate:
         chosen = validate(declared.selectors, chosen).model_dump(exclude_unset=True)
     row = _row(declared, tuple(chosen.items()))
-    return Found(name, members_of(row.model)[0], row)
+    return Found(name, members_of(row.model)[0], _with_fitted_values(row))
+
+
+def _with_fitted_values(row: Row) -> Row:
+    if row.selected.get("variant") != VARIANT:
+        return row
+    if not (entry := fitted_entry(row.model, {})):
+        raise KeyedError("variant", f"{row.model} is not on the scoreboard")
+    return replace(row, values={**row.values, **entry["values"]})
 
 
 def identify(name: str, values: Values) -> tuple[str, str, str]:
@@ -94,9 +106,11 @@ def members_of(name: str) -> list[TrialModel]:
 
 
 def selectors_of(name: str) -> list[type[Settings]]:
-    """The class of a table's selectors, or nothing for a single model."""
+    """The class of a table's selectors. A single model has one if it is on the scoreboard."""
     declared = declaration_of(name)
-    return [declared.selectors] if isinstance(declared, ModelTable) else []
+    if isinstance(declared, ModelTable):
+        return [declared.selectors]
+    return [FittedVariant] if fitted_entry(name, {}) else []
 
 
 def parameter_classes(name: str) -> list[type[Settings]]:

@@ -1,0 +1,1 @@
+"""An even contest between models, on how animals learn to time."""
