@@ -26,7 +26,7 @@ _SECONDS_AWAY = 0.25  # Ctrl-C is only noticed between calls of a kernel
 
 
 @dataclass(frozen=True)
-class Outcomes:
+class ExampleOutcomes:
     """A value for each example."""
 
     error: Array
@@ -137,13 +137,13 @@ class Simulator:
             flat[where] = weights.projections[ends]
         self._wiring.mirrored[:] = flat[self._wiring.mirror_places]
 
-    def run(self, examples: ExampleSet, mode: Mode = "test") -> Outcomes:
+    def run(self, examples: ExampleSet, mode: Mode = "test") -> ExampleOutcomes:
         """One pass over the examples, without learning."""
         work = workspace_for(self._wiring, 1, len(examples))
         done = self._pass(examples, work, 0, len(examples), _mode(mode))[0]
         ticks = done["updates"] + self.network.continuous
         flags = (done[name] == 1 for name in ("correct", "targeted", "cut"))
-        return Outcomes(done["error"], ticks, done["events"], *flags)
+        return ExampleOutcomes(done["error"], ticks, done["events"], *flags)
 
     def trace(self, examples: ExampleSet, index: int = 0, mode: Mode = "test") -> Trace:
         """Every tick of one example, whatever the history length."""
