@@ -22,7 +22,9 @@ def forgets_to_ask(model, animals):
 def test_every_loss_finds_a_known_value(name):
     found = fit(animals([1.8] * 3), search=STOP, loss=name, folds=0)
     assert found.estimate.item() == pytest.approx(1.8, abs=0.06)
-    assert found.estimate_high.item() - found.estimate_low.item() < 0.3
+    low, high = found.estimate_low.item(), found.estimate_high.item()
+    # Such groups' estimates have a standard deviation of about 0.08.
+    assert low < 1.8 < high and 0.2 < high - low < 0.4
     assert not found.not_identifiable.item()
 
 

@@ -10,7 +10,8 @@ from timingnets.fitting.search import Search
 @pytest.mark.parametrize("peak", [1.0, 1.2])
 def test_the_search_does_as_well_as_a_fine_scan(tmp_path, peak):
     path = table(tmp_path, made_up_trials(peak=peak))
-    replay = replay_of(path, training_trials=60, nets=2, search={"extinction_rate": [0.003, 0.3]})
+    ranges = {"extinction_rate": [0.003, 0.3]}
+    replay = replay_of(path, nodes="critical", training_trials=60, nets=2, search=ranges)
     search = Search(replay)
     best = search.space.candidate(search.best(replay.observed, range(3)))
     scan = [[{"extinction_rate": rate}] for rate in np.geomspace(0.003, 0.3, 60)]

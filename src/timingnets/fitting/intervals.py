@@ -8,10 +8,11 @@ So the model is taken as linear near the fit, and one Newton step gives how far 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import lsq_linear
+from scipy.optimize import lsq_linear, minimize
 from scipy.special import stdtrit
 
 from timingnets.fitting.observations import Observations
@@ -71,7 +72,7 @@ def openness(search: Search, point: Floats, subjects: Sequence[int]) -> Openness
         return Openness(point, np.eye(len(point)), [], of_subjects)
 
     def moves(datasets: Sequence[tuple[Observations, Sequence[int]]]) -> Floats:
-        return np.array([model.bowl(*dataset).lowest() for dataset in datasets])
+        return np.array([model.lowest(*dataset) for dataset in datasets])
 
     def jackknife(datasets: Sequence[tuple[Observations, Sequence[int]]]) -> Scatter:
         found, count = moves(datasets), len(datasets)
@@ -151,18 +152,29 @@ class _Linear:
             )
 
         self.curves, self.measures = slopes_of("curves"), slopes_of("measures")
-        self.steps = np.eye(len(point)) * _STEP
+        self.origin = np.zeros(len(point))
+
+    def lowest(self, animals: Observations, subjects: Sequence[int]) -> Floats:
+        """The offset of the best point for these data."""
+        if self._at(self.origin, animals, subjects).ndim:
+            return self.bowl(animals, subjects).lowest()
+        # A loss of one number may have kinks, which a Newton step would misjudge.
+        simplex = [self.origin, *(_REACH * np.eye(len(self.origin)))]
+        options = {"initial_simplex": simplex, "xatol": _STEP / 10, "fatol": np.inf}
+        end = minimize(self._at, self.origin, (animals, subjects), "Nelder-Mead", options=options)
+        return np.asarray(end.x)
 
     def bowl(self, animals: Observations, subjects: Sequence[int]) -> _Bowl:
-        def at(offset: Floats) -> Floats:
-            curves, measures = self.centre.curves, self.centre.measures
-            moved = curves + self.curves @ offset, measures + self.measures @ offset
-            return self.loss.misfits(self.centre.with_arrays(*moved), animals, subjects)
-
-        steps, here = self.steps, at(np.zeros(len(self.steps)))
+        at = partial(self._at, animals=animals, subjects=subjects)
+        steps, here = np.eye(len(self.origin)) * _STEP, at(self.origin)
         if here.ndim:
             slopes = np.array([at(step) - here for step in steps]) / _STEP
             return _Bowl(slopes @ here, slopes @ slopes.T)
         slope = np.array([at(step) - at(-step) for step in steps]) / (2 * _STEP)
         corners = [[at(a + b) - at(a - b) - at(b - a) + at(-a - b) for a in steps] for b in steps]
         return _Bowl(slope, np.array(corners) / (4 * _STEP**2))
+
+    def _at(self, offset: Floats, animals: Observations, subjects: Sequence[int]) -> Floats:
+        curves, measures = self.centre.curves, self.centre.measures
+        moved = curves + self.curves @ offset, measures + self.measures @ offset
+        return self.loss.misfits(self.centre.with_arrays(*moved), animals, subjects)
