@@ -15,6 +15,7 @@ array([[ 400., 1200.]])
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from timingnets.models.consolidation.network import cue_strength, in_lanes, lane
 from timingnets.models.consolidation.parameters import RateParameters
 from timingnets.models.consolidation.reward_timing import train_and_test
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
+from timingnets.numerics.compiled import inlined, kernel
 from timingnets.numerics.functions import flushed
 from timingnets.numerics.lanes import LANES, load, store
 
@@ -35,15 +36,21 @@ def run(runs: Sequence[Run[RateParameters]]) -> Iterator[Result]:
     return (train_and_test(one.parameters, RateNet(one)) for one in runs)
 
 
+def drawn_net(run: Run[Any], size: int) -> tuple[Floats, Floats]:
+    """The first weights (pre, post), and how hard a cue drives each unit."""
+    p = run.parameters
+    highest = 2 * p.initial_weight / p.population_size
+    weights = run.random("weights").uniform(0, highest, (size, size))
+    return weights, run.random("drive").uniform(1 - p.cue_spread, 1 + p.cue_spread, size)
+
+
 class RateNet:
     def __init__(self, run: Run[RateParameters]) -> None:
         self.p = p = run.parameters
         self.is_noisy = p.noise > 0 or p.cue_jitter > 0
         self.labels: Mapping[str, tuple[str, ...]] = {}
         self.random: Callable[[str], np.random.Generator] = cache(run.random)
-        highest = 2 * p.initial_weight / p.population_size
-        self.weights = run.random("weights").uniform(0, highest, (p.size, p.size))
-        self.drive = run.random("drive").uniform(1 - p.cue_spread, 1 + p.cue_spread, p.size)
+        self.weights, self.drive = drawn_net(run, p.size)
         steps = math.ceil(p.trial_ms / p.dt_ms)
         self.states = lane_zeros(steps + 1, p.size)  # (step, block, lane)
         share = p.dt_ms / p.trace_ms
@@ -110,18 +117,34 @@ def advance(
     states: Floats, weights: Floats, drive: Floats, cue_steps: int, share: float, kick: float
 ) -> None:
     """Fill `states` from its first row on. If `kick` is not 0, the others hold normal draws."""
-    size, units = weights.shape[1], states.reshape(len(states), states.shape[1] * LANES)
+    units = states.reshape(len(states), states.shape[1] * LANES)
     for step in range(len(states) - 1):
-        for block in range(states.shape[1]):
-            now = load(states, (step, block))
-            # Two sums, so that each need not wait for the other.
-            even, odd = load(drive, block) * (1.0 if step < cue_steps else 0.0), -now
-            for pre in range(0, size - 1, 2):
-                even += load(weights, (block, pre)) * units[step, pre]
-                odd += load(weights, (block, pre + 1)) * units[step, pre + 1]
-            if size % 2:
-                even += load(weights, (block, size - 1)) * units[step, size - 1]
-            following = now + share * (even + odd)
-            if kick:
-                following += kick * load(states, (step + 1, block))
-            store(states, (step + 1, block), flushed(following))
+        take_step(states, units, step, weights, drive, 1.0 * (step < cue_steps), share, kick)
+
+
+@inlined
+def take_step(
+    states: Floats,
+    units: Floats,
+    step: int,
+    weights: Floats,
+    drive: Floats,
+    strength: float,
+    share: float,
+    kick: float,
+) -> None:
+    """Write the row after `step`. `units` is `states` with plain rows."""
+    size = weights.shape[1]
+    for block in range(states.shape[1]):
+        now = load(states, (step, block))
+        # Two sums, so that each need not wait for the other.
+        even, odd = load(drive, block) * strength, -now
+        for pre in range(0, size - 1, 2):
+            even += load(weights, (block, pre)) * units[step, pre]
+            odd += load(weights, (block, pre + 1)) * units[step, pre + 1]
+        if size % 2:
+            even += load(weights, (block, size - 1)) * units[step, size - 1]
+        following = now + share * (even + odd)
+        if kick:
+            following += kick * load(states, (step + 1, block))
+        store(states, (step + 1, block), flushed(following))

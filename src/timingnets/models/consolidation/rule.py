@@ -12,7 +12,7 @@ import math
 
 from timingnets.models.consolidation.parameters import RewardTiming
 from timingnets.numerics.arrays import Floats
-from timingnets.numerics.compiled import kernel
+from timingnets.numerics.compiled import borrowing_kernel
 
 
 def reward_signal(p: RewardTiming, activity: float) -> float:
@@ -29,7 +29,7 @@ def consolidated_share(p: RewardTiming, signal: float, earlier_trials: int) -> f
     return p.learning_rate_after(earlier_trials) * signal / p.population_size
 
 
-@kernel
+@borrowing_kernel
 def consolidate(weights: Floats, change: Floats, share: float) -> bool:
     """Add `share` of P to L, in place, unless a weight would overflow. Says whether it did.
 

@@ -67,13 +67,13 @@ class BlockRLS:
     def learn(self, rates: Reals, targets: Floats) -> Floats:
         """As `StepRLS.learn`."""
         errors = np.array(targets, float)
-        if not _learn_blocks(self._inverse, self._weights, rates, errors, *self._work):
+        if not learn_blocks(self._inverse, self._weights, rates, errors, *self._work):
             raise Diverged
         return errors
 
 
 @borrowing_kernel
-def _learn_blocks(
+def learn_blocks(
     inverse: Floats, weights: Floats, rates: Reals, errors: Floats, work: Floats, small: Floats
 ) -> bool:
     """`errors` comes in as the targets. False if P is no longer positive definite.
