@@ -41,7 +41,14 @@ _UNTUNED = (
 )
 
 
+def in_battery() -> Row:
+    simulate("reservoir", "fixed_interval", trials=2)  # compiles it
+    seconds, _ = cpu_seconds(lambda: simulate("reservoir", "battery", size=100), 1)
+    return Row("The whole battery, with 100 neurons", "", seconds, "CPU s", at_most=30)
+
+
 def run() -> Iterator[Row]:
+    yield in_battery()
     for size in _RLS_TRIALS:
         yield from beside_peer(size)
     for protocol, changes in _UNTUNED:

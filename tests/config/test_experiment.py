@@ -51,7 +51,7 @@ def test_a_shard_holds_one_model_and_is_that_models_own(load):
         (["timing_net", "diffusion"], "peak", {"gain": 1}, "gain: unknown parameter"),
         (["diffusion", "diffusion"], "peak", {}, "model: the value diffusion is on the axis twice"),
         ([], "peak", {}, "model: must be a model's name, or a list"),
-        (["diffusion", "rate_net"], "peak", {}, "rate_net cannot do peak"),
+        (["diffusion", "spiking_net"], "peak", {}, "spiking_net cannot do peak"),
         ("diffusion", "peak", {"grid": {"model": ["set"]}}, "give `model` itself a list"),
         ("timing_net", "peak", {"rate_learning": -1}, "rate_learning: must be greater"),
         ("timing_net", "peak", {"probe_fraction": 0}, "no probe to record"),

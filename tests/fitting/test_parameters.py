@@ -22,7 +22,7 @@ from timingnets import InputError, simulate
         ({"search": {"food_rate": [0, 1]}, "frozen_layer": "both"}, "no weight learns"),
         ({"search": None, "scaling": "multi_rate"}, "search: is missing"),
         ({"timer": "difusion"}, "timer: unknown trial model 'difusion'; did you mean"),
-        ({"timer": "reservoir"}, "timer: reservoir has no trials"),
+        ({"timer": "lens_net"}, "timer: lens_net has no trials"),
         ({"timer": "diffusion", "hidden_size": 3}, "unknown parameter 'hidden_size'"),
         ({"decay": 0.9}, "decay: is also searched"),
         ({"seconds_per_step": 30}, "the interval of 60 s would be 2 steps"),

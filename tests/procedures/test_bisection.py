@@ -49,8 +49,8 @@ def test_a_run_chooses_alike_alone_and_among_others():
 def test_a_net_that_is_told_one_interval_is_refused_by_name():
     with pytest.raises(InputError, match=r"timing_net \(preset\) cannot do bisection"):
         simulate("timing_net", "bisection", scaling="preset")
-    with pytest.raises(InputError, match="reservoir cannot do bisection, which needs a trial"):
-        simulate("reservoir", "bisection")
+    with pytest.raises(InputError, match="innate_net cannot do bisection, which needs a trial"):
+        simulate("innate_net", "bisection")
 
 
 def test_a_schedule_can_offer_a_new_pair_of_responses():

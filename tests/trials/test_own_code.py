@@ -120,7 +120,7 @@ def test_a_model_cannot_learn_the_interval_by_naming_a_parameter_after_it(cell):
         simulate("ramp", "peak")
 
 
-@pytest.mark.parametrize("name", ["diffusion", "reservoir"])
+@pytest.mark.parametrize("name", ["diffusion", "reservoir", "lens_net"])
 def test_a_model_cannot_take_anothers_name(cell, name):
     with pytest.raises(InputError, match=f"already a model called '{name}'"):
         cell(CELL.replace('"ramp"', f'"{name}"'))

@@ -77,11 +77,13 @@ def _shared_and_own(
 def parameters(model: str) -> Iterator[Table]:
     """Tables of what the model's protocols share, of each protocol's own, and of its presets."""
     classes = {name: protocol.own for name, protocol in _own_protocols(model).items()}
-    if model in registry.names("model"):
-        classes = {model: listing(*parameter_classes(model))}
-    yield from _shared_and_own(
-        f"Parameters of {model}", f"Parameters of {model}, protocol", classes
-    )
+    title, has_trials = f"Parameters of {model}", model in registry.names("model")
+    if has_trials:
+        in_trials = {model: listing(*parameter_classes(model))}
+        yield from _shared_and_own(title + " in any procedure" * bool(classes), "", in_trials)
+    if classes:
+        shared = f"{title} in {' and '.join(classes)}" if has_trials else title
+        yield from _shared_and_own(shared, f"{title}, protocol", classes)
     for name, presets in (_member_defaults(model) | {**find_model(model).presets}).items():
         changes = [
             (value, ", ".join(f"{key}: {_as_yaml(default)}" for key, default in defaults.items()))

@@ -76,7 +76,7 @@ class RateTimerParameters(StretchedParameters):
 
     clock_rate: Real = clock_rate_of(20.0)
     response_width: Real = parameter(
-        0.8, "1", "How near its end the log of activity must be for a response", gt=0, le=100
+        1.1, "1", "How near its end the log of activity must be for a response", gt=0, le=100
     )
     cue_jitter: Real = redeclared(RateParameters, "cue_jitter", 0.2)
     population_size: Count = parameter(16, "units", "Units for each cue", ge=1, le=1000)
@@ -115,7 +115,7 @@ class RateTimerParameters(StretchedParameters):
 
     def built_in(self) -> dict[str, str]:
         cause = "its response is a fixed function of activity that decays exponentially"
-        return dict.fromkeys(("superposition", "scalar_spread"), cause)
+        return {"superposition": cause}
 
 
 @model("rate_net", RateTimerParameters, about=RATE_NET.model, reports=_REPORTS)
