@@ -77,7 +77,7 @@ class ReservoirParameters(StretchedParameters):
         "cue_amplitude": (0.1, 3.0),
         "noise": (0.0, 0.5),
         "regularisation": (1.0, 3000.0),
-        "forgetting": (0.0, 1e-4),
+        "forgetting": (1e-7, 1e-3),
     }
 
     clock_rate: Real = clock_rate_of(2.0)
@@ -176,7 +176,7 @@ def _respond(
     states: Floats,
     rates: Floats,
     readout: Floats,
-    lessons: Any,
+    lessons: tuple[Records, Floats, Floats, Floats, Floats, Floats, Floats],
     stimuli: Stimuli,
     outputs: Floats,
 ) -> None:
