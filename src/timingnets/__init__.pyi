@@ -5,6 +5,7 @@ from .api.judging import judge as judge
 from .api.plotting import plot as plot
 from .api.replaying import replay as replay
 from .api.simulation import simulate as simulate
+from .api.tabulating import response_table as response_table
 from .battery.table import battery_table as battery_table
 from .claims.base import Unjudgeable as Unjudgeable
 from .claims.base import claim as claim
@@ -30,6 +31,8 @@ from .parameters import Count as Count
 from .parameters import Real as Real
 from .parameters import Settings as Settings
 from .parameters import parameter as parameter
+from .procedures.shared import BoxParameters as BoxParameters
+from .procedures.stepwise import step_procedure as step_procedure
 from .scoreboard.table import scoreboard_table as scoreboard_table
 from .store.datasets import open_store as open_store
 from .trials.declarations import ModelParameters as ModelParameters

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
 from timingnets.parameters import Count, parameter
+from timingnets.procedures.presses import PRESS_DIMENSIONS, PRESSES, later_half, with_presses
 from timingnets.procedures.shared import (
     EARNED_FOOD,
     STEP,
@@ -18,7 +19,7 @@ from timingnets.procedures.shared import (
 from timingnets.trials.declarations import Load, Procedure
 from timingnets.trials.procedures import Plan, procedure
 from timingnets.trials.recording import Recording
-from timingnets.trials.session import UNRECORDED, Session, Trial, earned_trial, food_trial
+from timingnets.trials.session import Session, Trial, earned_trial, food_trial
 
 
 class FixedIntervalParameters(ContingentParameters, IntervalParameters):
@@ -39,8 +40,13 @@ FIXED_INTERVAL = Procedure(
     parameters=FixedIntervalParameters,
     load=_load,
     curve="response",
-    variables={"response": Variable("response", dims=("step",)), **TRIAL_RESPONSE, **EARNED_FOOD},
-    dimensions={**STEP, "trial": Variable("trial")},
+    variables={
+        "response": Variable("response", dims=("step",)),
+        **TRIAL_RESPONSE,
+        **EARNED_FOOD,
+        **PRESSES,
+    },
+    dimensions={**STEP, **PRESS_DIMENSIONS},
 )
 
 
@@ -48,7 +54,7 @@ FIXED_INTERVAL = Procedure(
 def fixed_interval(run: Run[FixedIntervalParameters]) -> Plan:
     p = run.parameters
     trials = np.arange(p.trials)
-    late = np.where(trials < p.trials // 2, UNRECORDED, 0)
+    late = later_half(p.trials)
     rows, row_count = (trials, p.trials) if p.record_trials else (late, 1)
 
     def read(recording: Recording) -> Result:
@@ -57,11 +63,18 @@ def fixed_interval(run: Run[FixedIntervalParameters]) -> Plan:
             values["trial_response"] = recording.mean()
             coords["trial"] = trials + 1
             recording = recording.regrouped(late, 1)
-        return Result({"response": recording.mean(0), **values}, coords)
+        result = Result({"response": recording.mean(0), **values}, coords)
+        return with_presses(result, session, recording, p.trials)
 
     order, responding = np.zeros_like(trials), p.needs.responding
     session = Session(
-        [fed_trial(p)], order, rows, row_count, responding=responding, width=p.interval
+        [fed_trial(p)],
+        order,
+        rows,
+        row_count,
+        responding=responding,
+        width=p.interval,
+        lists_presses=p.record_trials,
     )
     return Plan([session], read)
 

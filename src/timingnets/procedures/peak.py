@@ -12,6 +12,7 @@ from timingnets.core.runs import Result, Run
 from timingnets.numerics.arrays import Floats, Integers
 from timingnets.parameters import parameter
 from timingnets.procedures.fixed_interval import earned_food, fed_trial
+from timingnets.procedures.presses import PRESS_DIMENSIONS, PRESSES, with_presses
 from timingnets.procedures.shared import (
     EARNED_FOOD,
     STEP,
@@ -82,10 +83,10 @@ PEAK = Procedure(
         "response_frozen": Variable("response with learning off", dims=("step",)),
         **TRIAL_RESPONSE,
         **EARNED_FOOD,
-        "trial_is_probe": Variable("trial is a probe", dims=("trial",)),
+        **PRESSES,
     },
     state_variables=_peak_state,
-    dimensions={**STEP, "trial": Variable("trial")},
+    dimensions={**STEP, **PRESS_DIMENSIONS},
 )
 
 
@@ -139,7 +140,16 @@ def session_of(run: Run[PeakParameters]) -> Session:
     if p.record_activations:
         snapshots += [(len(order), step) for step in range(1, p.probe_steps + 1)]
         order, rows = np.append(order, PROBE), np.append(rows, UNRECORDED)
-    return Session(types, order, rows, row_count, snapshots, None, p.needs.responding, p.longest)
+    return Session(
+        types,
+        order,
+        rows,
+        row_count,
+        snapshots,
+        responding=p.needs.responding,
+        width=p.longest,
+        lists_presses=p.record_trials,
+    )
 
 
 def _curve_rows(order: Integers) -> Integers:
@@ -176,4 +186,5 @@ def _result(p: PeakParameters, session: Session, recording: Recording) -> Result
             activations = np.full((steps, *np.shape(last)), np.nan)
             activations[: p.probe_steps] = [state.activity[name] for state in in_probe]
             values[name] = activations
-    return Result(values | late_curves(recording), coords)
+    result = Result(values | late_curves(recording), coords)
+    return with_presses(result, session, recording, p.trials)

@@ -14,9 +14,10 @@ _FEWEST_PROBES = 0.2  # expected in a run; with fewer, most runs would have no c
 STEP = {"step": Variable("time from marker onset", "steps")}
 RELATIVE_TIME = {"relative_time": Variable("time / interval")}
 TRIAL_RESPONSE = {"trial_response": Variable("response in one trial", dims=("trial", "step"))}
+TIMED_OUT = {"timed_out": Variable("trials that ended for want of a response", "trials")}
 EARNED_FOOD = {
     "food_step": Variable("mean step of the response that earned food", "steps"),
-    "timed_out": Variable("trials that ended for want of a response", "trials"),
+    **TIMED_OUT,
 }
 
 
@@ -37,7 +38,7 @@ class IntervalParameters(TrialParameters):
         return self.interval + self.food_duration - 1
 
 
-class ResponseParameters(Settings):
+class LeverParameters(Settings):
     """For a procedure in which the model's output gives responses, and those earn its food."""
 
     response_scale: Real = parameter(
@@ -46,6 +47,12 @@ class ResponseParameters(Settings):
     operant_level: Real = parameter(
         0.01, "1", "Added to that chance, so that a naive model is fed at last", ge=0, le=1
     )
+
+    def responding(self, levers: int = 1) -> Responding:
+        return Responding(self.response_scale, self.operant_level, levers)
+
+
+class ResponseParameters(LeverParameters):
     response_limit: Count = parameter(
         2000,
         "steps",
@@ -54,8 +61,21 @@ class ResponseParameters(Settings):
         le=1_000_000,
     )
 
-    def responding(self, levers: int = 1) -> Responding:
-        return Responding(self.response_scale, self.operant_level, levers)
+
+class OperantParameters(LeverParameters, TrialParameters):
+    trials: Count = parameter(1500, "trials", "Trials in a run", ge=1, le=1_000_000)
+    record_trials: bool = parameter(False, "1", "Also store every single response")
+
+
+class BoxParameters(OperantParameters):
+    """The base class of the parameters of a procedure that is written as a step."""
+
+    trial_limit: Count = parameter(
+        2000, "steps", "A trial that has not been ended ends here", ge=1, le=1_000_000
+    )
+    recorded_steps: Count = parameter(
+        200, "steps", "How much of each trial is in the curves", ge=1, le=1_000_000
+    )
 
 
 class ContingentParameters(ResponseParameters):

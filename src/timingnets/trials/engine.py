@@ -74,6 +74,7 @@ class _Subject:
             p.rests_in_pauses,
             not session.responding,
             session.unit_rows is None,
+            session.lists_presses,
             session.director and session.director.kind,
         )
 
@@ -121,6 +122,7 @@ class _Batch:
         width = max(session.longest for session in self.sessions)
         self.sums = np.zeros((len(lanes), max(s.row_count for s in self.sessions), width))
         self.responses = np.zeros(self.sums.shape) if self.sessions[0].responding else None
+        self.pressed: list[Integers] = []  # each response's time x LANES + its lane
         self.units = np.zeros((len(subjects), 0, width, 0))
         if self.sessions[0].unit_rows is not None and hasattr(self.models, "units"):
             rows = 1 + max(int(np.max(s.unit_rows)) for s in self.sessions)  # type: ignore[arg-type]
@@ -161,7 +163,7 @@ class _Batch:
         tape, runs = self.tape, [subject.run for subject in self.subjects]
         chamber, observing = chamber_of(tape, runs, self.sessions), bool(self.units.size)
         if director := self.sessions[0].director:
-            loop = director.kind.loop_for(self.models, observing, self.sessions)
+            loop = director.procedure.loop_for(self.models, observing, self.sessions)
         else:
             loop = loop_for(self.models, observing)
         waiting = {index: subject.stops[::-1] for index, subject in enumerate(self.subjects)}
@@ -174,6 +176,8 @@ class _Batch:
             length = loop(tape, chamber, now, self.stimuli, self.outputs, self.units)
             if self.responses is not None:
                 tapes.record(tape, now, chamber.made[:length], self.responses, False)
+            if self.sessions[0].lists_presses:
+                self.pressed.append(np.flatnonzero(chamber.made[:length] > 0) + now * LANES)
             tapes.record(tape, now, self.outputs[:length], self.sums, True)
             now += length
             moved = np.flatnonzero(tape.cursors["trial"] == stop_trials).tolist()
@@ -245,7 +249,19 @@ class _Batch:
             responses,
             outcomes,
             units,
+            self._presses(subject, trials) if self.pressed and outcomes else None,
         )
+
+    def _presses(self, subject: _Subject, trials: Integers) -> Integers:
+        """Those within its trials, as `Recording` has them."""
+        self.pressed = [np.concatenate(self.pressed)]
+        lanes = self.pressed[0] % LANES - subject.lanes[0][0]
+        own = (lanes >= 0) & (lanes < len(subject.lanes))
+        times = self.pressed[0][own] // LANES
+        trial = trials[tapes.ONSET].searchsorted(times, "right") - 1
+        step = times - trials[tapes.ONSET, trial] + 1
+        within = (trial >= 0) & (step <= trials[tapes.LENGTH, trial])
+        return np.array([trial, step, lanes[own] % subject.session.levers])[:, within]
 
 
 def _outcomes(session: Session, trials: Integers) -> Outcomes:

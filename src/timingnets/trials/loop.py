@@ -28,7 +28,7 @@ from timingnets.trials.session import LAST, RESPONDED, UNRECORDED, Session
 from timingnets.trials.tape import UNIT_ROW, Tape, answer, as_met_by, blank_stimuli, draw, present
 
 # The rows of `Chamber.lanes`.
-_UNTIL, _HEARD_FROM, _SCALE, _LEVEL, _RESPONDED, _FIRST_LEVER = range(6)
+_UNTIL, _HEARD_FROM, SCALE, LEVEL, PRESSED, _FIRST_LEVER = range(6)
 _AHEAD = 512  # the most steps by which stimuli are written early; a power of two
 _TELLS = True  # whether a copy of `_loop` tells its model of responses
 
@@ -132,7 +132,7 @@ def _copy_of_loop(**stand_ins: Any) -> FunctionType:
 def show(tape: Tape, chamber: Chamber, now: int, stimuli: Stimuli, t: int) -> bool:
     """Write the step's stimuli, and say whether Python is wanted after it."""
     lanes, halts = chamber.lanes, False
-    heard = lane_bits(load(lanes, _RESPONDED) * now > load(lanes, _HEARD_FROM))
+    heard = lane_bits(load(lanes, PRESSED) * now > load(lanes, _HEARD_FROM))
     waking = heard | lane_bits(load(lanes, _UNTIL) <= now)
     while waking:
         run = tape.cursors[chamber.runs[first_lane(waking)]]
@@ -167,30 +167,30 @@ def _write_ahead(tape: Tape, chamber: Chamber, run: Any, now: int) -> bool:
         speaks = tape.masks[lane, run.type] & SPEAKS != 0
         chamber.lanes[_UNTIL, lane] = min(until, stop)
         chamber.lanes[_HEARD_FROM, lane] = time if listens else LAST
-        chamber.lanes[_SCALE, lane] = run.scale * speaks
-        chamber.lanes[_LEVEL, lane] = run.level * speaks
+        chamber.lanes[SCALE, lane] = run.scale * speaks
+        chamber.lanes[LEVEL, lane] = run.level * speaks
     return bool(stop == now)
 
 
 @lane_kernel
 def _tell(chamber: Chamber, stimuli: Stimuli, t: int) -> None:
     shown = load(stimuli, t)
-    store(stimuli, t, where(load(chamber.lanes, _RESPONDED) > 0.0, shown ^ RESPONDED, shown))
+    store(stimuli, t, where(load(chamber.lanes, PRESSED) > 0.0, shown ^ RESPONDED, shown))
 
 
 @lane_kernel
 def _respond(tape: Tape, chamber: Chamber, outputs: Floats, t: int) -> None:
     lanes = chamber.lanes
-    chance = load(lanes, _SCALE) * load(outputs, t) + load(lanes, _LEVEL)
+    chance = load(lanes, SCALE) * load(outputs, t) + load(lanes, LEVEL)
     responds = uniform(chamber.seeds) < chance
-    store(lanes, _RESPONDED, where(responds, filled(chance, 1.0), 0.0))
+    store(lanes, PRESSED, where(responds, filled(chance, 1.0), 0.0))
     bits = lane_bits(responds)
     both = bits & bits >> 1 & lane_bits(load(lanes, _FIRST_LEVER) > 0.0)
     while both:
         lane = first_lane(both)
-        lanes[_RESPONDED, lane + (draw(tape.cursors[chamber.runs[lane]]) < 0.5)] = 0.0
+        lanes[PRESSED, lane + (draw(tape.cursors[chamber.runs[lane]]) < 0.5)] = 0.0
         both &= both - 1
-    store(chamber.made, t, load(lanes, _RESPONDED))
+    store(chamber.made, t, load(lanes, PRESSED))
 
 
 @borrowing_kernel

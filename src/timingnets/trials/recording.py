@@ -51,6 +51,7 @@ class Recording:
     responses: Floats | None = None  # (lever, row, step): how many were made, with `responding`
     outcomes: Outcomes | None = None
     units: Floats | None = None  # (row of `unit_rows`, unit, step): their mean activity
+    presses: Integers | None = None  # each response's trial, step and lever, with `lists_presses`
 
     @property
     def diverged(self) -> bool:

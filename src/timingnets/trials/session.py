@@ -174,6 +174,7 @@ class Session:
     width: int | None = None
     unit_rows: Integers | None = None  # as `rows`, for the activity of the model's units
     changes: Sequence[tuple[int, Mapping[str, Any]]] = ()
+    lists_presses: bool = False  # whether each single response is kept, with `responding`
     director: Any = None  # a procedure's own step, which then says what each trial presents
     # These follow from the rest.
     pauses: Integers = field(init=False)
@@ -254,7 +255,7 @@ class Session:
     @cached_property
     def usual_interval(self) -> int | None:
         """The median step of a trial's first food, or of its type's if no such trial is met."""
-        onsets = np.array([_first_food(trial) for trial in self.types])
+        onsets = np.array([first_food(trial) for trial in self.types])
         for candidates in (onsets[self.order], onsets):
             if candidates.any():
                 return int(np.percentile(candidates[candidates > 0], 50, method="lower"))
@@ -268,7 +269,8 @@ def counts_of(rows: Integers, row_count: int, lengths: Integers, width: int) -> 
     return counts
 
 
-def _first_food(trial: Trial) -> int:
+def first_food(trial: Trial) -> int:
+    """The step at which it comes, or from which it can be earned; 0 if there is none."""
     earned = (max(rule.first, rule.wait) for rule in trial.contingencies if rule.food)
     return min([*(first for first, _ in trial.food), *earned], default=0)
 

@@ -3,12 +3,12 @@
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, WrapValidator, model_validator
 
 from timingnets.errors import unknown
 from timingnets.parameters import Count, KeyedError, Real, Settings, parameter
-from timingnets.procedures.shared import TrialParameters
-from timingnets.trials.declarations import MAX_CUES
+from timingnets.procedures.shared import ResponseParameters, TrialParameters
+from timingnets.trials.declarations import MAX_CUES, MAX_FOOD_SIZE
 
 MAX_TRIALS = 1_000_000
 _ROUNDING = 0.0101  # so that three shares of 0.33 count as thirds
@@ -16,6 +16,10 @@ _ROUNDING = 0.0101  # so that three shares of 0.33 count as thirds
 Span = tuple[int, int]
 Step = Annotated[Count, Field(ge=1, le=100_000_000)]
 Name = Annotated[str, Field(min_length=1, max_length=100)]
+Pause = Annotated[Count, Field(ge=0, le=1_000_000)]
+Cue = Annotated[Count, Field(ge=1, le=MAX_CUES)]
+# YAML's scalars arrive as text, and the model's own types have the last word.
+Value = Annotated[Real | bool | str | list[Real], Field(union_mode="left_to_right")]
 
 
 def _listed(given: Any) -> Any:
@@ -39,6 +43,48 @@ def _shares(given: Any) -> Any:
     return {given: 1} if isinstance(given, str) else given
 
 
+def _mapping_or(mapping: type[Settings], other: Any) -> WrapValidator:
+    """Choose between two forms first, so that a fault is reported for that form alone."""
+
+    def validate(given: Any, _: Any) -> Any:
+        is_mapping = isinstance(given, dict | Settings)
+        return TypeAdapter(mapping if is_mapping else other).validate_python(given)
+
+    return WrapValidator(validate)
+
+
+Spans = Annotated[list[tuple[Step, Step]], Field(max_length=10_000), BeforeValidator(_spans)]
+Meals = Annotated[list[Step], Field(max_length=10_000), BeforeValidator(_listed)]
+
+
+class EarnedFood(Settings):
+    first_response_after: Step | None = Field(None, description="A fixed interval, in steps")
+    response_after_waiting: Step | None = Field(
+        None, description="The least wait since the last response, or the trial's start"
+    )
+    delay: Pause = Field(0, description="Further steps from that response to the food")
+
+    @model_validator(mode="after")
+    def _has_one_rule(self) -> Self:
+        if (self.first_response_after is None) == (self.response_after_waiting is None):
+            raise ValueError("give either first_response_after or response_after_waiting")
+        return self
+
+    @property
+    def earliest(self) -> int:
+        return self.first_response_after or self.response_after_waiting or 1
+
+
+class RandomPause(Settings):
+    between: tuple[Pause, Pause] = Field(description="The shortest and the longest, drawn evenly")
+
+    @model_validator(mode="after")
+    def _is_ordered(self) -> Self:
+        if self.between[0] > self.between[1]:
+            raise KeyedError("between", "must be [shortest, longest], in that order")
+        return self
+
+
 class Offer(Settings):
     at: Step = Field(description="The step at whose end the model chooses")
     between: tuple[Name, Name] = Field(description="The two responses offered")
@@ -56,54 +102,96 @@ class Offer(Settings):
 
 class TrialType(Settings):
     length: Step | None = Field(None, description="Steps; by default until food and marker end")
-    marker: Annotated[list[tuple[Step, Step]] | None, BeforeValidator(_spans)] = Field(
-        None, max_length=10_000, description="[first, last] steps of each time on; by default all"
+    marker: Spans | None = Field(
+        None, description="[first, last] steps of each time on; by default all"
     )
-    food: Annotated[list[Step], BeforeValidator(_listed)] = Field(
-        [], max_length=10_000, description="The steps at which food arrives"
+    food: Annotated[Meals | EarnedFood, _mapping_or(EarnedFood, Meals)] = Field(
+        [], description="The steps at which food arrives, or the response that earns it"
     )
-    pause: Annotated[Count, Field(ge=0, le=1_000_000)] | None = Field(
+    food_size: Real = Field(1.0, ge=0.001, le=MAX_FOOD_SIZE, description="Against the usual size")
+    pause: Annotated[Pause | RandomPause | None, _mapping_or(RandomPause, Pause | None)] = Field(
         None, description="Steps before the trial; by default the parameter `pause`"
     )
     learning: bool = Field(True, description="Whether the model learns in the trial and its pause")
-    cue: Count = Field(1, ge=1, le=MAX_CUES, description="Which of several markers it is")
+    cue: Cue = Field(1, description="Which of several markers it is")
+    cues: dict[Cue, Spans] = Field({}, description="In place of both: each cue and its times on")
     choice: Offer | None = Field(None, description="Two responses, and the one that earns the food")
 
     @model_validator(mode="after")
     def _choice_fits(self) -> Self:
         if not self.choice:
             return self
+        if self.earned or len(self.cues) > 1:
+            raise KeyedError("choice", "cannot go with food that responses earn, or with two cues")
         if bool(self.food) != (self.choice.rewarded is not None):
             raise KeyedError("choice", "give both `rewarded` and the trial's `food`, or neither")
-        if self.food and min(self.food) <= self.choice.at:
+        if self.meals and min(self.meals) <= self.choice.at:
             raise KeyedError("food", f"must come after the choice, at step {self.choice.at}")
         if self.length and self.choice.at > self.length:
             raise KeyedError("choice", f"comes after the length, {self.length}")
         return self
 
     @model_validator(mode="after")
+    def _food_can_come(self) -> Self:
+        if self.food_size != 1 and not self.food:
+            raise KeyedError("food_size", "is given, but the trial has no food")
+        first = self.earned.earliest + self.earned.delay + 1 if self.earned else 0
+        if self.length and first > self.length:
+            cause = f"could not come before step {first}, and the length is {self.length}"
+            raise KeyedError("food", cause)
+        return self
+
+    @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        marker = sorted(self.marker or [])
-        if self.length is None and not (self.food or marker or self.choice):
+        if self.cues and (self.marker is not None or self.cue != 1):
+            raise KeyedError("cues", "takes the place of `cue` and `marker`; give one or the other")
+        if self.length is None and not (self.food or self.shown or self.choice):
             raise KeyedError(
                 "length", "is missing, and there is no food or marker to end the trial"
             )
-        for first, last in marker:
+        key = "cues" if self.cues else "marker"
+        for _, (first, last) in self.shown:
             if first > last:
-                raise KeyedError("marker", f"[{first}, {last}] goes off before it comes on")
+                raise KeyedError(key, f"[{first}, {last}] goes off before it comes on")
             if self.length and last > self.length:
-                raise KeyedError("marker", f"[{first}, {last}] outlasts the length, {self.length}")
-        for earlier, later in pairwise(marker):
-            if later[0] <= earlier[1]:
-                raise KeyedError("marker", f"{list(earlier)} and {list(later)} overlap")
+                raise KeyedError(key, f"[{first}, {last}] outlasts the length, {self.length}")
+        for (cue, earlier), (next_cue, later) in pairwise(self.shown):
+            if cue == next_cue and later[0] <= earlier[1]:
+                raise KeyedError(key, f"{list(earlier)} and {list(later)} overlap")
         return self
 
-    def food_spans(self, food_duration: int) -> tuple[Span, ...]:
-        return tuple((step, step + food_duration - 1) for step in sorted(self.food))
+    @property
+    def earned(self) -> EarnedFood | None:
+        return None if isinstance(self.food, list) else self.food
 
-    def steps(self, food_duration: int) -> int:
-        spans = [*self.food_spans(food_duration), *(self.marker or [])]
-        return self.length or max([self.choice.at if self.choice else 1, *(b for _, b in spans)])
+    @property
+    def meals(self) -> list[int]:
+        return sorted(self.food) if isinstance(self.food, list) else []
+
+    @property
+    def shown(self) -> list[tuple[int, Span]]:
+        """Each time on that it states, with its cue."""
+        cues = self.cues or {self.cue: self.marker or []}
+        return sorted((cue, span) for cue, spans in cues.items() for span in spans)
+
+    @property
+    def cue_numbers(self) -> list[int]:
+        return sorted({cue for cue, _ in self.shown}) or [self.cue]
+
+    def pauses(self, usual: int) -> Span:
+        """The shortest and the longest."""
+        pause = usual if self.pause is None else self.pause
+        return (pause, pause) if isinstance(pause, int) else pause.between
+
+    def food_spans(self, food_duration: int) -> tuple[Span, ...]:
+        return tuple((step, step + food_duration - 1) for step in self.meals)
+
+    def steps(self, food_duration: int, response_limit: int) -> int:
+        spans = [*self.food_spans(food_duration), *(span for _, span in self.shown)]
+        least = self.earned.earliest + response_limit if self.earned else 1
+        return self.length or max(
+            [self.choice.at if self.choice else least, *(b for _, b in spans)]
+        )
 
 
 class Phase(Settings):
@@ -113,6 +201,7 @@ class Phase(Settings):
         Field(description="Each trial type's probability, or one type's name")
     )
     learning: bool = Field(True, description="Whether the model learns in this phase")
+    set: dict[Name, Value] = Field({}, description="The model's parameters, for this phase alone")
 
     @model_validator(mode="after")
     def _probabilities_add_up(self) -> Self:
@@ -161,7 +250,7 @@ _PEAK_PROCEDURE = {
 }
 
 
-class ScheduleParameters(TrialParameters):
+class ScheduleParameters(ResponseParameters, TrialParameters):
     schedule: Schedule = parameter(
         _PEAK_PROCEDURE, "1", "Trial types, and the phases that mix them", "ours"
     )
@@ -188,4 +277,20 @@ class ScheduleParameters(TrialParameters):
             unused["pause"] = "every trial type has a pause of its own"
         if not any(kind.food for kind in kinds):
             unused["food_duration"] = "no trial type has food"
+        if not self.has_earned_food:
+            unused |= dict.fromkeys(ResponseParameters.model_fields, "no response earns food")
+        elif all(kind.length for kind in kinds if kind.earned):
+            unused["response_limit"] = "every trial that waits for a response has a length"
         return unused
+
+    @property
+    def has_earned_food(self) -> bool:
+        return any(kind.earned for kind in self.schedule.trial_types.values())
+
+    def recorded_steps(self, kind: TrialType) -> int:
+        """A trial that may wait long for a response is recorded for three times its least wait."""
+        steps = kind.steps(self.food_duration, self.response_limit)
+        if not (earned := kind.earned):
+            return steps
+        steps = kind.length or min(steps, 3 * earned.earliest)
+        return steps + earned.delay + self.food_duration - 1
