@@ -53,6 +53,10 @@ class Entrant:
         within = ", ".join(self.details)
         return f"{self.id} ({within})".replace(") (", ", ", 1) if within else self.id
 
+    def in_words(self, name: str | None = None) -> str:
+        """What figures and pages call it. `name` takes the place of its own."""
+        return ", ".join([name or self.name, *self.details]).replace("_", " ")
+
     def checks(self, phenomenon: str) -> list[Check]:
         """There are none if the runs were not tested for it."""
         if "criterion" not in self.runs.dims:

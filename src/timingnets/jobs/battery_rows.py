@@ -2,31 +2,40 @@
 
 import csv
 import io
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from timingnets.battery.phenomena import PHENOMENA
 from timingnets.core.files import spreadsheet_text
-from timingnets.jobs.keys import Key
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_FOR_PAGES = ("name", "title")  # battery.csv has ids instead
 
 
-def battery_rows(key: Key) -> list[dict[str, str]]:
+def battery_rows(
+    task: Mapping[str, Any], stores: Mapping[str, "xr.Dataset"], names: Mapping[str, str]
+) -> list[dict[str, str]]:
     """A row for each model and phenomenon, with the figure that has its curves, if one does."""
-    if not key.task["battery_order"]:
+    if not task["battery_order"]:
         return []
-    # These load xarray, which a gallery without a battery does not need.
-    from timingnets.battery.table import battery_table
-    from timingnets.jobs.reading import open_stores
+    from timingnets.battery.table import entrants  # it loads xarray, which few galleries need
 
-    stores, figures = open_stores(key), key.task["battery_figures"]
-    table = battery_table({name: stores[name] for name in key.task["battery_order"]})
-    cells = zip(table["experiment"], table["phenomenon"], strict=True)
-    table["figure"] = [figures.get(f"{name} {PHENOMENA[what].task}", "") for name, what in cells]
-    return [dict(zip(table.columns, row, strict=True)) for row in table.itertuples(index=False)]
+    rows = []
+    for model in entrants({name: stores[name] for name in task["battery_order"]}):
+        for row in model.rows():
+            phenomenon = PHENOMENA[row["phenomenon"]]
+            figure = task["battery_figures"].get(f"{model.experiment} {phenomenon.task}", "")
+            name = model.in_words(names.get(model.id))
+            rows.append(row | {"figure": figure, "name": name, "title": phenomenon.title})
+    return rows
 
 
 def battery_files(rows: list[dict[str, str]]) -> dict[str, str]:
     if not rows:
         return {}
-    text = io.StringIO()
-    cells = ([spreadsheet_text(cell) for cell in row.values()] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows([list(rows[0]), *cells])
+    text, columns = io.StringIO(), [name for name in rows[0] if name not in _FOR_PAGES]
+    cells = ([spreadsheet_text(row[name]) for name in columns] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows([columns, *cells])
     return {"battery.csv": text.getvalue()}

@@ -9,12 +9,13 @@ from timingnets.core.files import replacing, write_text
 from timingnets.jobs.battery_rows import battery_files, battery_rows
 from timingnets.jobs.keys import Key
 from timingnets.jobs.lab_results import lab_results
-from timingnets.jobs.scoreboard_rows import scoreboard_files
+from timingnets.jobs.scoreboard_rows import scoreboard_results
 from timingnets.jobs.verdict_files import read_json, read_verdicts
 from timingnets.plan.kept_rows import standing
 from timingnets.plan.receipts import GALLERY_FILES, GALLERY_LIST
 from timingnets.plan.robustness import current_rows
-from timingnets.report.claims import claim_rows, claims_table
+from timingnets.report.claims import Row, claim_rows, claims_table
+from timingnets.report.comparison import with_scores
 from timingnets.report.contents import Contents
 from timingnets.report.gallery import gallery_files
 from timingnets.report.paper import paper_files
@@ -33,15 +34,30 @@ def run(key: Key) -> None:
     records = {name: read_json(results / "figures" / f"{name}.json") for name in task["made_by"]}
     contents = Contents(task | details, claims, records)
     contents = replace(contents, lab=lab_results(key, contents))
-    battery = battery_rows(key)
+    battery, comparison, tables = _of_models(key, details["comparison"])
     files = {
         "claims.csv": claims_table(claims),
-        **battery_files(battery),
-        **scoreboard_files(key),
+        **tables,
         **paper_files(contents),
-        **gallery_files(contents, results, battery),
+        **gallery_files(contents, results, battery, comparison),
     }
     _write(results, files)
+
+
+def _of_models(key: Key, comparison: Row) -> tuple[list[Row], Row | None, dict[str, str]]:
+    """The battery's rows, the data of the page that compares models, and the tables as files."""
+    task, names = key.task, comparison["names"]
+    if not (task["compared"] or task["battery_order"] or task["scoreboard_order"]):
+        return [], None, {}
+    # These load xarray, which a gallery with no trial models does not need.
+    from timingnets.jobs.comparison import filled
+    from timingnets.jobs.reading import open_stores
+
+    stores = open_stores(key)
+    battery = battery_rows(task, stores, names)
+    scores, files = scoreboard_results(task, stores, names)
+    page = with_scores(filled(comparison, stores), battery, scores)
+    return battery, page, battery_files(battery) | files
 
 
 def _write(results: Path, files: Mapping[str, str | bytes]) -> None:

@@ -1,18 +1,27 @@
 """results/scoreboard.csv, for the gallery's job."""
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
 from timingnets.core.files import spreadsheet_text
-from timingnets.jobs.keys import Key
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 
-def scoreboard_files(key: Key) -> dict[str, str]:
-    if not (names := key.task["scoreboard_order"]):
-        return {}
-    # These load xarray, which a gallery without a scoreboard does not need.
-    from timingnets.jobs.reading import open_stores
-    from timingnets.scoreboard.table import scoreboard_table
+def scoreboard_results(
+    task: Mapping[str, Any], stores: Mapping[str, "xr.Dataset"], names: Mapping[str, str]
+) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    """Its rows, with each model's `name` in words, and its file."""
+    if not (own := {name: stores[name] for name in task["scoreboard_order"]}):
+        return [], {}
+    # It loads xarray, which a gallery without a scoreboard does not need.
+    from timingnets.scoreboard.table import contestants, scoreboard_table
 
-    stores = open_stores(key)
-    table = scoreboard_table({name: stores[name] for name in names})
+    table = scoreboard_table(own).round(4)
+    words = {model.label: model.in_words(names.get(model.id)) for model in contestants(own)}
+    named = table.assign(name=table["model"].map(words))
+    rows: Any = named.astype(object).where(named.notna(), None).to_dict("records")
     for column in "model", "part", "experiment":
         table[column] = table[column].map(spreadsheet_text)
-    return {"scoreboard.csv": table.round(4).to_csv(index=False, lineterminator="\n")}
+    return rows, {"scoreboard.csv": table.to_csv(index=False, lineterminator="\n")}

@@ -11,6 +11,7 @@ from timingnets.config.loading import Config
 from timingnets.config.reading import as_list
 from timingnets.core import sources
 from timingnets.parameters import InputFile
+from timingnets.plan.comparison import comparison
 from timingnets.plan.job import Job
 from timingnets.plan.kept_rows import kept_digest, still_asked
 from timingnets.plan.lab_data import lab_data_of
@@ -33,7 +34,7 @@ def gallery_job(config: Config, task: dict[str, Any]) -> Job:
         "seed": config.seed,
         "docstrings": _summaries(config, task["experiments"]),
     }
-    details = partial(_details, config, task["experiments"])
+    details = partial(_details, config, task["experiments"], task["compared"])
     return Job(
         "gallery", "index", task | texts, ["timingnets.jobs.gallery", __name__], details=details
     )
@@ -63,7 +64,7 @@ def _digest(paths: Iterable[Path]) -> str:
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:20]
 
 
-def _details(config: Config, experiments: list[str]) -> dict[str, Any]:
+def _details(config: Config, experiments: list[str], compared: list[str]) -> dict[str, Any]:
     """The config as it was written, and what each experiment does."""
     merged, experiments = config.merged, list(experiments)
     for name in experiments:  # the list grows by the fits whose values they take
@@ -87,6 +88,7 @@ def _details(config: Config, experiments: list[str]) -> dict[str, Any]:
     return {
         "written": written,
         "kept": {k: v for study in config.studies for k, v in still_asked(config, study).items()},
+        "comparison": comparison(config, compared),
         "lab_data": lab_data_of(config, experiments),
         "methods": {name: methods_of(config, name) for name in experiments},
     }

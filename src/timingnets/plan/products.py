@@ -9,6 +9,7 @@ from timingnets.config.loading import Config
 from timingnets.core import footprints, registry
 from timingnets.errors import InputError
 from timingnets.plan import robustness
+from timingnets.plan.comparison import compared
 from timingnets.plan.gallery import gallery_job
 from timingnets.plan.job import RESULTS, Job, fingerprint
 from timingnets.plan.lab_data import fits_among
@@ -157,13 +158,15 @@ class WorkPlan:
         readers = (*self.figures.values(), *self.claims.values())
         battery = self._battery()
         scored = [n for n, e in self.config.experiments.items() if e.protocol_name == SCOREBOARD]
+        toured = compared(self.config)
         read = {name for job in readers for name in job.task["stores"]}
         fits = fits_among(self.config, sorted(read))
         task = {
             "robustness": {study: self._with_rows(study, results) for study in self.config.studies},
             **outline(self.config),
             **battery,
-            "stores": battery["stores"] | self._reads([*fits, *scored]),
+            "stores": battery["stores"] | self._reads([*fits, *scored, *toured]),
+            "compared": toured,
             "scoreboard_order": scored,
             "fits": fits,
             "made_by": {name: job.hash for name, job in self.figures.items()},

@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from timingnets.config import references
+from timingnets.errors import InputError
 from timingnets.report.claims import Row
+from timingnets.report.findings import finding_of
 from timingnets.report.lab_results import LabResults
 
 SOFTWARE = "timingnets"  # its key among the references
@@ -47,8 +49,17 @@ class Contents:
             "lab": self.lab.get(study["name"], LabResults()),
             "datasets": list(dict.fromkeys(datasets)),
             **{key: by_id.get(study[key]) for key in ("result", "departure")},
+            **self._finding(study),
         }
         return whole | self._citations(whole)
+
+    def _finding(self, study: Row) -> Row:
+        """A finding that this run does not bear out gives way to the reason, as `doubt`."""
+        try:
+            text = study["finding"] and finding_of(study, {c["id"]: c for c in self.claims})
+        except InputError as error:
+            return {"finding": "", "doubt": str(error)}
+        return {"finding": text, "doubt": ""}
 
     def _citations(self, study: Row) -> Row:
         """`cites` has the keys for each thing that the study uses, and `references` the works."""

@@ -1,4 +1,4 @@
-"""The gallery: a front page, a page for each study, the table of claims, and the docs."""
+"""The gallery: a front page, a page for each study, the claims, the models, and the docs."""
 
 from collections import Counter
 from pathlib import Path
@@ -12,6 +12,7 @@ from timingnets.plan.gallery import TEMPLATES
 from timingnets.plan.receipts import THUMBNAIL
 from timingnets.report.claims import Row, deciding, point_text
 from timingnets.report.contents import Contents, caption_of, sentence
+from timingnets.report.findings import ORIGINS, OUTCOMES, outcome_of, statements
 from timingnets.report.manual import manual
 from timingnets.report.paper import parts_of
 from timingnets.report.paper.bibliography import reference_text
@@ -19,7 +20,8 @@ from timingnets.report.recipes import recipe_of
 from timingnets.report.strips import strip_of
 
 FRONT, CLAIMS, MANUAL = "index.html", "gallery/claims.html", "gallery/manual"
-ORIGINS = {"source": "The source's own", "cited": "Other papers'", "ours": "Ours"}
+COMPARE, RECIPE = "gallery/compare.html", "gallery/yaml/{}.yaml"
+_ASSETS = ("style.css", "filter.js", "copy.js", "compare.js", "chart.js")
 BASES = {"prediction": "Prediction", "tuned": "Tuned", "built_in": "Built in"}
 VERDICTS = {
     "reproduced": "Reproduced",
@@ -27,20 +29,33 @@ VERDICTS = {
     "inconclusive": "Inconclusive",
     "not_judged": "Not judged",
 }
+# A pass has a colour of its own, since the battery does not say if a model was tuned for it.
+BATTERY_VERDICTS = {
+    "passes": ("Passes", "passes"),
+    "built_in": ("Built in", "reproduced built_in"),
+    "inconclusive": ("Inconclusive", "inconclusive"),
+    "fails": ("Fails", "differs"),
+    "not_applicable": ("Not applicable", "not_judged"),
+}
 
 
-def gallery_files(contents: Contents, results: Path, battery: list[Row]) -> dict[str, str | bytes]:
+def gallery_files(
+    contents: Contents, results: Path, battery: list[Row], comparison: Row | None
+) -> dict[str, str | bytes]:
     """Each file by its path in `results`. A lone study's page is the front page.
 
     Args:
         contents: The studies.
         results: The folder that has their figures.
-        battery: Rows with `model`, `phenomenon`, `verdict` and `figure`, to show as a matrix.
+        battery: The rows of battery.csv, each with its model's `name` and its phenomenon's `title`.
+        comparison: The data of the page that compares models, if there are any to compare.
     """
     studies = contents.studies
     pages = {s["name"]: f"gallery/studies/{s['name']}.html" for s in studies}
     pages = dict.fromkeys(pages, FRONT) if len(studies) == 1 else pages
     docs, attachments = manual(contents.outline["manual"])
+
+    recipes = {name: recipe_of(own, contents.outline) for name, own in contents.figures.items()}
 
     def link_to(figure: str | None) -> str | None:
         known = contents.figures.get(figure or "")
@@ -59,9 +74,11 @@ def gallery_files(contents: Contents, results: Path, battery: list[Row]) -> dict
         "pages": pages,
         "claims_page": CLAIMS if len(studies) > 1 else FRONT,
         "rebuilds": any(study["built_in"] for study in studies),
+        "figures": contents.figures,
         "link_to": link_to,
         "thumbnail": thumbnail,
-        "recipe_of": lambda figure: recipe_of(figure, contents.outline),
+        "recipes": recipes,
+        "compare_page": COMPARE if comparison else None,
         "has_store": lambda name: (results / "stores" / f"{name}.nc").exists(),
         "doc": lambda name: f"{MANUAL}/{name}.html" if f"{name}.html" in docs else None,
     }
@@ -80,19 +97,19 @@ def gallery_files(contents: Contents, results: Path, battery: list[Row]) -> dict
         rendered.append(render(pages[study["name"]], "study.html", study=study, battery=own))
     if len(studies) != 1:
         rendered += render(CLAIMS, "claims.html"), render(FRONT, "front.html")
-    assets = {f"gallery/{n}": (TEMPLATES / n).read_bytes() for n in ("style.css", "filter.js")}
+    if comparison:
+        rendered.append(render(COMPARE, "compare.html", comparison=comparison))
     return {
-        **assets,
+        **{f"gallery/{name}": (TEMPLATES / name).read_bytes() for name in _ASSETS},
+        **{RECIPE.format(name): text for name, text in recipes.items()},
         **{f"{MANUAL}/{n}": data for n, data in attachments.items()},
         **dict(rendered),
     }
 
 
-def tally(claims: list[Row]) -> Counter[str]:
-    """How many have each verdict, each basis, and each pair, such as `reproduced tuned`."""
-    pairs = [(claim["verdict"], claim["basis"]) for claim in claims]
-    judged = (basis for verdict, basis in pairs if verdict != "not_judged")
-    return Counter([*(verdict for verdict, _ in pairs), *judged, *map(" ".join, pairs)])
+def tally(claims: list[Row], origin: str) -> Counter[str]:
+    """How many of one origin's statements have each outcome."""
+    return Counter(outcome_of(c) for c in statements(claims) if c["origin"] == origin)
 
 
 def _environment() -> jinja2.Environment:
@@ -113,4 +130,10 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"ORIGINS": ORIGINS, "BASES": BASES, "VERDICTS": VERDICTS}
+    environment.globals |= {
+        "OUTCOMES": OUTCOMES,
+        "BATTERY_VERDICTS": BATTERY_VERDICTS,
+        "RECIPE": RECIPE,
+    }
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -74,6 +74,7 @@ def _sources(studies: dict[str, Row], claims: dict[str, Row]) -> str:
     paragraphs = (
         f"**[{study['title']}](docs/studies/{name}.md).** {_finding(study, claims)}"
         for name, study in studies.items()
+        if any(claim["study"] == name for claim in claims.values())
     )
     return "\n\n" + "".join(f"{paragraph}\n\n" for paragraph in paragraphs)
 

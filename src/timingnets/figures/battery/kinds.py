@@ -47,7 +47,7 @@ def matrix(request: RequestFor[OfBatteries]) -> Drawing:
         ax.axhspan(row - 0.5, row + 0.5, color="0.95", linewidth=0, zorder=0)
     titles = [PHENOMENA[name].title for name in columns]
     ax.set_xticks(range(len(titles)), titles, rotation=40, ha="right", rotation_mode="anchor")
-    ax.set_yticks(range(len(rows)), [_name(model) for model in models])
+    ax.set_yticks(range(len(rows)), [model.in_words() for model in models])
     ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
@@ -84,7 +84,7 @@ def curves(request: RequestFor[OfTask]) -> Drawing:
         rows = model.rows(shown)
         failed = sum(row["verdict"] == "fails" for row in rows)
         verdict = "" if not failed else ": fails" + f" {failed}/{len(rows)}" * (len(rows) > 1)
-        ax.set_title(_name(model) + verdict, fontsize=style.small())
+        ax.set_title(model.in_words() + verdict, fontsize=style.small())
         ax.locator_params(nbins=3)
     if task != "spread":
         axes[0].set_ylim(0, 1.08)
@@ -112,7 +112,3 @@ def _traces(model: Entrant, prefix: str) -> dict[str, np.ndarray]:
         for name, own in zip(model.runs["task_trace"].values, rows, strict=True)
         if str(name).startswith(prefix) and not np.isnan(own[0]).all()
     }
-
-
-def _name(model: Entrant) -> str:
-    return ", ".join([model.name, *model.details]).replace("_", " ")
