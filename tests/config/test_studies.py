@@ -24,7 +24,7 @@ def test_every_study_is_in_the_default_and_no_two_share_a_name():
     assert set(config.studies) == set(built_in_studies(ROOT))
     for name, study in config.studies.items():
         for section in ("experiments", "figures", "claims"):
-            assert set(config.entries_of(name, section)) == set(study.layer.data[section])
+            assert set(config.entries_of(name, section)) == set(study.layer.data.get(section, ()))
     assert {claim.settings.figure for claim in config.claims.values()} <= {None, *config.figures}
     assert not any(claim.change for claim in config.claims.values())
 

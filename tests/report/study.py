@@ -4,6 +4,20 @@ AWKWARD = r"""<b>5% & $x_1^2$</b> #1 {{7*7}} \input{no} ~[a](b) | "q" `c` τ ≥
 
 CHECKS = """\
 import timingnets
+from timingnets.trials.declarations import ModelParameters, Offers
+
+
+ABOUT = timingnets.Model("lone", "It counts", label="<i>Lone</i></script>")
+
+
+class Lone(ModelParameters):
+    offers = Offers(choice="none")
+
+
+@timingnets.model("lone", Lone, state={"time": 0}, about=ABOUT)
+def lone(p, state, now, random):
+    state.time = state.time + 1 if now.marker else 0.0
+    return min(state.time / 100, 1.0)
 
 
 @timingnets.claim
@@ -30,6 +44,8 @@ experiments:
     protocol: peak
     set: {{interval: 10, decay: 0.9}}
     replicates: 8
+  toured: {{model: [diffusion, lone], protocol: tour, replicates: 2}}
+  scored: {{model: lone, protocol: battery, set: {{subjects: 2, phenomena: peak_near_interval}}}}
   unread: {{model: diffusion, protocol: peak, set: {{trials: 2}}}}
 figures:
   curves: {{kind: curves, experiment: timers, caption: *text}}

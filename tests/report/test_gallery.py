@@ -43,6 +43,8 @@ def test_the_front_page_names_every_figure_and_a_studys_page_has_the_rest(defaul
     config, front = default_plan.config, (default / "index.html").read_text()
     assert [name for name in config.figures if f'id="{name}"' not in front] == []
     for name, study in config.studies.items():
+        if not config.entries_of(name, "figures"):
+            continue
         page = html.unescape((default / f"gallery/studies/{name}.html").read_text())
         assert all(f'id="claim-{claim}"' in page for claim in config.entries_of(name, "claims"))
         assert all(item.because in page for item in study.about.unclaimed)
@@ -116,8 +118,21 @@ def test_each_cell_of_a_battery_leads_to_its_curves(default, default_plan):
     records = {
         n: json.loads((default / f"figures/{n}.json").read_text()) for n in job.task["made_by"]
     }
-    cell = {"model": "<m>", "phenomenon": "gap", "verdict": "fails", "measured": "2"}
-    contents = Contents(job.task | job.details(), [], records)
-    files = gallery_files(contents, default, [cell | {"figure": "lens_timeline"}])
-    assert 'lens.html#lens_timeline">fails</a>' in files["gallery/studies/lens.html"]
+    cell = {"model": "m", "name": "<M>", "phenomenon": "gap", "title": "Gap", "expected": "3"}
+    cell |= {"verdict": "passes", "measured": "2", "figure": "lens_timeline"}
+    files = gallery_files(Contents(job.task | job.details(), [], records), default, [cell], None)
+    page = files["gallery/studies/lens.html"]
+    assert 'lens.html#lens_timeline">Curves</a>' in page
+    assert '<th scope="row">&lt;M&gt;</th>' in page
+    assert 'class="verdict passes" href="#battery-1-gap"' in page
     assert "phenomena" not in files["gallery/studies/reservoir.html"]
+
+
+def test_a_finding_is_left_out_of_a_run_that_does_not_judge_its_claims(default, default_plan):
+    job = default_plan.gallery
+    records = {
+        n: json.loads((default / f"figures/{n}.json").read_text()) for n in job.task["made_by"]
+    }
+    studies = Contents(job.task | job.details(), [], records).studies
+    lens = next(study for study in studies if study["name"] == "lens")
+    assert not lens["finding"] and "lens_ticks_refine_one_trajectory" in lens["doubt"]

@@ -18,12 +18,15 @@ from timingnets.parameters import Settings
 from timingnets.procedures import (
     acquisition,
     bisection,
+    drl,
     fixed_interval,
+    free_operant,
     gap,
     peak,
     relative_peak,
     relearning,
     single_trials,
+    switch,
 )
 from timingnets.procedures.schedule import plan as schedule
 from timingnets.procedures.shared import ResponseParameters
@@ -37,13 +40,16 @@ _PROCEDURES = {
     for procedure in (
         acquisition.ACQUISITION,
         bisection.BISECTION,
+        drl.DRL,
         fixed_interval.FIXED_INTERVAL,
+        free_operant.FREE_OPERANT,
         gap.GAP,
         peak.PEAK,
         relative_peak.RELATIVE_PEAK,
         relearning.RELEARNING,
         schedule.SCHEDULE,
         single_trials.SINGLE_TRIALS,
+        switch.SWITCH,
     )
 }
 _TRIALS_AT_A_STOP, _PAUSE, _STEPS_IN_A_TRIAL = 1500, 80, 160

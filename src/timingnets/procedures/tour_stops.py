@@ -52,6 +52,9 @@ STOPS = {
     "change": Stop("relearning", "A change of interval", {"new_interval": 120, "block_size": 250}),
     "mixed": Stop("schedule", "Food after 30 steps or after 120", {"schedule": _MIXED}),
     "bisection": Stop("bisection", "Bisection", {"trials": 300, "test_trials": 10}),
+    "drl": Stop("drl", "Food for waiting (DRL)", {"response_limit": 100}),
+    "switch": Stop("switch", "The switch task"),
+    "free_operant": Stop("free_operant", "Free-operant psychophysics"),
 }
 
 
