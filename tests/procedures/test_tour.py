@@ -27,7 +27,7 @@ def test_a_stop_has_the_numbers_of_its_procedure_alone():
     for name in "earned", "bisection", "switch":
         alone = simulate("diffusion", STOPS[name].procedure, replicates=2, **STOPS[name].values)
         curve = registry.find("procedure", STOPS[name].procedure).declaration.curve
-        assert np.array_equal(tour[f"{name}_{curve}"], alone[curve], equal_nan=True)
+        assert np.array_equal(tour[f"{name}_{curve}"], alone[curve].astype("f4"), equal_nan=True)
 
 
 def test_a_large_grid_is_thinned_and_each_cell_is_the_point_that_it_names(tmp_path):

@@ -51,6 +51,8 @@ def default(tmp_path_factory, default_plan) -> Path:
         Image.new("RGB", record["pixels"]).save(results / f"figures/{name}.png")
     default_plan.gallery.write_key(results / ".keys")
     key = Key.read(results / ".keys" / default_plan.gallery.key_name)
-    key.task.update(stores={}, battery_order=[], scoreboard_order=[], compared=[], fits=[])  # so that it opens no store
+    key.task.update(
+        stores={}, battery_order=[], scoreboard_order=[], compared=[], fits=[]
+    )  # so that it opens no store
     gallery.run(key)
     return results

@@ -16,7 +16,7 @@ class Lone(ModelParameters):
 
 @timingnets.model("lone", Lone, state={"time": 0}, about=ABOUT)
 def lone(p, state, now, random):
-    state.time = state.time + 1 if now.marker else 0.0
+    state.time = state.time + 1 if now.cue else 0.0
     return min(state.time / 100, 1.0)
 
 

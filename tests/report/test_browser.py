@@ -74,7 +74,7 @@ def test_a_statement_is_counted_once_and_its_count_leads_to_it(page, default, de
 
 def test_each_menu_counts_the_rows_that_it_would_show(page, default):
     claims = pd.read_csv(default / "claims.csv")
-    page.goto((default / "gallery/claims.html?study=consolidation").as_uri())
+    page.goto((default / "gallery/claims.html").as_uri() + "?study=consolidation")
     page.fill("input[name=words]", "spiking")
     for menu in "verdict", "basis":
         for value in "", *claims[menu].unique():
@@ -82,7 +82,7 @@ def test_each_menu_counts_the_rows_that_it_would_show(page, default):
             page.select_option(f"select[name={menu}]", value)
             assert promised.endswith(f"({page.locator(ROWS).count()})")
         page.select_option(f"select[name={menu}]", index=1)
-    page.goto((default / "gallery/claims.html?words=differs").as_uri())
+    page.goto((default / "gallery/claims.html").as_uri() + "?words=differs")
     assert page.locator(ROWS).count() == sum(claims.verdict == "differs")
     page.fill("input[name=words]", "scalar property")
     assert page.locator("#claim-net_is_scalar").is_visible()

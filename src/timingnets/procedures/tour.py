@@ -1,16 +1,19 @@
 """The procedure `tour`: one model in each of the other procedures, for the gallery to compare.
 
-A stop has the numbers that its procedure gives alone. One that the model cannot do is left out.
+A stop has the numbers that its procedure gives alone, as float32. One that the model cannot do is
+left out.
 
 >>> import timingnets
 >>> tour, peak = (timingnets.simulate("set", name) for name in ("tour", "peak"))
->>> bool((tour.peak_response.values == peak.response.values).all())
+>>> bool((tour.peak_response.values == peak.response.values.astype("float32")).all())
 True
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from timingnets.core import registry
 from timingnets.core.runs import Result, Run
@@ -83,7 +86,7 @@ def tour(runs: Sequence[Run[Pair[ResponseParameters]]]) -> list[Result]:
             values[index]["diverged"] |= bool(result.values["diverged"])
             for key, own in outlined(entry.declaration).items():
                 if key in result.values:
-                    values[index][f"{name}_{key}"] = result.values[key]
+                    values[index][f"{name}_{key}"] = np.asarray(result.values[key], np.float32)
                     labelled = result.coords.keys() & own.dims
                     coords[index] |= {f"{name}_{dim}": result.coords[dim] for dim in labelled}
     return [Result(*own) for own in zip(values, coords, strict=True)]

@@ -59,11 +59,9 @@ STOPS = {
 
 
 def outlined(procedure: Procedure) -> dict[str, Variable]:
-    """The variables that sum a run up: its curve, those named after that, and single numbers."""
-    curve = procedure.variables[procedure.curve]
-    return {procedure.curve: curve} | {
+    """The variables that sum a run up: its curve, that curve's control, and single numbers."""
+    return {procedure.curve: procedure.variables[procedure.curve]} | {
         name: own
         for name, own in procedure.variables.items()
-        if set(own.dims) <= {AVERAGED}
-        or (name.startswith(f"{procedure.curve}_") and own.dims == curve.dims)
+        if set(own.dims) <= {AVERAGED} or name.startswith(f"{procedure.curve}_without_")
     }
