@@ -12,14 +12,13 @@ study:
 experiments:
   timers:
     model: [timing_net, diffusion]
-    set: {nodes: leaky}
     protocol: peak
     grid: {interval: [12, 30, 60, 120]}
     replicates: 32
   frozen:
     model: timing_net
     protocol: peak
-    set: {nodes: leaky, frozen_layer: both}
+    set: {frozen_layer: both}
     grid: {interval: [12, 30, 60, 120]}
     replicates: 8
 

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from timingnets.config.claim import Tuned
-from timingnets.config.reading import Layer, read_layer
+from timingnets.config.reading import Keys, Layer, read_layer
 from timingnets.config.references import Cited
 from timingnets.config.schema import Names, includes, validated
 from timingnets.core.plugins import load_plugins
@@ -87,7 +87,7 @@ def gather(root: Path, given: Sequence[Layer]) -> tuple[list[Layer], list[Study]
     return layers, studies
 
 
-def check_names_in(study: Study, defined: Collection[tuple[str, str]]) -> None:
+def check_names_in(study: Study, defined: Collection[Keys]) -> None:
     """Its claims and figures must be `defined` by some file, though another may remove them."""
     about = study.about
     quoted = QUOTATION.findall(" ".join(about.finding.split()))

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from timingnets.core import registry
+from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
 from timingnets.parameters import Settings
 from timingnets.procedures import (
@@ -64,7 +65,8 @@ def _load(p: ResponseParameters) -> Load:
 
 
 def _declaration() -> Procedure:
-    variables, dimensions = {}, {}
+    variables: dict[str, Variable] = {}
+    dimensions: dict[str, Variable] = {}
     for name, stop in STOPS.items():
         procedure = _PROCEDURES[stop.procedure]
         for key, own in outlined(procedure).items():
@@ -81,7 +83,7 @@ def tour(runs: Sequence[Run[Pair[ResponseParameters]]]) -> list[Result]:
     coords: list[dict[str, Any]] = [{} for _ in runs]
     for name, stop in STOPS.items():
         entry = registry.find("procedure", stop.procedure)
-        visits = {i: own for i, run in enumerate(runs) if (own := _visit(run, stop, entry))}
+        visits = {i: visit for i, run in enumerate(runs) if (visit := _visit(run, stop, entry))}
         for index, result in zip(visits, entry.target(list(visits.values())), strict=True):
             values[index]["diverged"] |= bool(result.values["diverged"])
             for key, own in outlined(entry.declaration).items():
