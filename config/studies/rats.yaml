@@ -1,9 +1,18 @@
 study:
   title: Models beside rats
   summary: >-
-    The nets go through the real sessions of two public studies of rats, are fitted to them, and are
-    asked to predict a rat that the fit has not seen.
-  result: animals_leaky_net_peaks_with_rats
+    Hopson's net goes through the real sessions of two public studies of rats, is fitted to one, and
+    is asked to predict rats that the fit has not seen.
+  finding: >-
+    Our repair of Hopson's net responds at about the right times, but it is no model of a rat. Fitted to
+    some rats, it predicts another with
+    {animals_nets_predict_held_out_rats / error / that of the other rats' mean} times the error of
+    their own mean curve. It misses their late return to the lever, and it varies too little from
+    trial to trial. Its curves at three intervals have one shape, as the rats' do, though we tuned
+    it for that.
+  rests_on: {animals_nets_start_and_stop_like_rats: differs}
+  picture: animals_story
+  result: animals_plain_net_superposes_like_rats
   departure: animals_nets_predict_held_out_rats
   tuned: []
   unclaimed:
@@ -12,105 +21,67 @@ study:
       because: Only the baseline's sessions were used.
     - says: How responding is acquired over sessions, and how the rats lick.
       source: Guilhardi, Yi and Church 2007
-      because: Only head entries in sessions 26 to 30 were used.
+      because: Only head entries in sessions 26 to 30 were used here.
 
 experiments:
-  # At 2 s a step, every interval lies in the plain net's range.
+  # At 2 s a step, every interval lies in the net's range. Integrating nodes learn slowly.
   animals_unfitted:
     model: animal_fit
     protocol: fit
     set:
-      <<: &rats {seconds_per_step: 2, training_trials: 300}
+      <<: &rats {seconds_per_step: 2, training_trials: 1000, test_nets: 8}
       search: {}
-    grid: {scaling: [none, learned_rates], dataset: [peak_rats, fixed_interval_rats]}
-    quick: &quick_replay {set: {seconds_per_step: 5, training_trials: 50, test_nets: 2}}
-  animals_unfitted_leaky:
-    model: animal_fit
-    protocol: fit
-    set: {<<: *rats, nodes: leaky, search: {}}
-    grid: {dataset: [peak_rats, fixed_interval_rats]}
-    quick: *quick_replay
+    grid: {nodes: &nodes [integrating, leaky], dataset: [peak_rats, fixed_interval_rats]}
+    quick: {set: {seconds_per_step: 5, training_trials: 50, test_nets: 2}}
   animals_fitted:
     model: animal_fit
     protocol: fit
-    set: {<<: *rats, dataset: peak_rats}
-    grid: {scaling: [none, learned_rates]}
-    quick: &quick_fit
+    set: {<<: *rats, dataset: peak_rats, candidates: 96, descents: 3, nets: 2, folds: 4}
+    grid: {nodes: *nodes}
+    quick:
       set: {seconds_per_step: 5, training_trials: 50, candidates: 4, descents: 1, nets: 1, folds: 2, test_nets: 2}
-  animals_fitted_leaky:
-    model: animal_fit
-    protocol: fit
-    set: {<<: *rats, dataset: peak_rats, nodes: leaky}
-    quick: *quick_fit
-  # Not the rats' sessions: every pause lasts 80 s, and food comes as soon as it is due.
-  animals_idealised:
-    model: animal_fit
-    protocol: fit
-    set: {<<: *rats, dataset: peak_rats, scaling: learned_rates, pause: 40, own_food_times: false}
-    quick: skip
   animals_unrewarded:
     model: animal_fit
     protocol: fit
-    set: {<<: *rats, dataset: fixed_interval_rats, food_rate: 0, search: {}, test_nets: 4}
+    set: {<<: *rats, dataset: fixed_interval_rats, food_rate: 0, search: {}, test_nets: 2}
+    grid: {nodes: *nodes}
     quick: skip
-  animals_simulated:
-    model: animal_fit
-    protocol: recovery
-    set: {<<: *rats, dataset: peak_rats, candidates: 48, descents: 1, nets: 2, cases: 16}
-    grid: {scaling: [none, learned_rates]}
-    quick:
-      set: {seconds_per_step: 5, training_trials: 50, candidates: 4, nets: 1, cases: 3}
-      grid: {scaling: [learned_rates]}
 
 figures:
   animals_story:
     kind: panels
-    layout: [[peak, fixed], [errors, errors], [single_trials, single_trials]]
+    layout: [[peak, fixed], [errors, errors]]
     widths: [2, 3]
     style: {notes: false}
     panels:
       peak:
         kind: animals.compare
         dataset: peak_rats
-        experiment: &fitted [animals_fitted, animals_fitted_leaky]
-      fixed:
-        kind: animals.compare
-        dataset: fixed_interval_rats
-        experiment: &unfitted [animals_unfitted, animals_unfitted_leaky]
-      errors: {kind: animals.held_out, experiment: *fitted, show: [errors, differences, timing_errors]}
-      single_trials:
-        kind: animals.measures
-        dataset: peak_rats
-        experiment: *fitted
-        measures: [start, stop, start_sd, stop_sd, start_stop_correlation, middle_spread_correlation]
+        experiment: animals_fitted
+        labels: &plain_names
+          Timing net, integrating nodes, fitted: Timing net, integrating nodes
+          Timing net, leaky nodes, fitted: Timing net, leaky nodes
+      fixed: {kind: animals.compare, dataset: fixed_interval_rats, experiment: animals_unfitted}
+      errors:
+        kind: animals.held_out
+        experiment: animals_fitted
+        show: [errors, timing_errors]
+        labels: *plain_names
     headings:
       peak: Fitted to probes
       fixed: Not fitted, on fixed intervals
-      errors: Predicting a rat that the fit has not seen
-      single_trials: Single probes, which were not fitted
-    title: The nets in rats' real sessions
+      errors: Predicting rats that the fit has not seen
+    title: Hopson's net in rats' real sessions
     caption: >-
       Each net meets each rat's own trials, food times and pauses. (a) Mean curves of the peak
       procedure, with the nets fitted to them. (b) Three cued fixed intervals of another study, with
-      the nets at their standard values. (c) Errors on held-out rats. The other rats' mean is the
-      ceiling, which is about as well as any prediction can do. (d) Starts and stops of single
-      probes. Bands and bars are 95% intervals from resampling the rats, and small dots are single
-      rats. Each net's curve is scaled by the factor that fits best.
-  animals_curves:
-    kind: animals.compare
-    dataset: [peak_rats, fixed_interval_rats]
-    experiment: &all [animals_unfitted, animals_unfitted_leaky, animals_fitted, animals_fitted_leaky]
-    title: Response curves of rats and nets
-    caption: >-
-      Mean response curves of rats in the peak procedure (Buriticá and Alcalá 2019) and on three
-      cued fixed intervals (Guilhardi, Yi and Church 2007), with nets that met the same trials and
-      pauses. In the peak procedure, dashed nets have their standard values and solid ones were
-      fitted. Each net's curve is multiplied by the factor that brings it closest to the rats'. The
-      vertical line marks when food is due.
+      the nets at their standard values. Each net's curve is scaled by the factor that fits best.
+      (c) Errors on held-out rats. The other rats' mean is about as well as any prediction can do.
+      Bands and bars are 95% intervals over rats, and small dots are single rats.
   animals_measures:
     kind: animals.measures
     dataset: [peak_rats, fixed_interval_rats]
-    experiment: *all
+    experiment: [animals_unfitted, animals_fitted]
     title: Rats and nets, measured alike
     caption: >-
       Peak time and width from a Gaussian plus a ramp, starts and stops from a low-high-low fit of
@@ -120,130 +91,45 @@ figures:
       at their standard values. A net whose curve has no peak has no dot for it.
   animals_held_out:
     kind: animals.held_out
-    experiment: *fitted
+    experiment: animals_fitted
     title: Predicting rats that the fit has not seen
     caption: >-
-      Above: how far each net, fitted to the mean curve of seven rats, is from the eighth. The other
-      rats' mean shows how well a prediction can do. Below: the fitted values. One that is marked
-      as at a bound, or as not identifiable, should not be interpreted.
-  animals_recovery:
-    kind: animals.recovery
-    experiment: animals_simulated
-    title: Parameters recovered from simulated rats
-    caption: >-
-      Groups of simulated rats were made from nets with known parameters, in the peak rats' own
-      sessions, and fitted as the real ones are. Dots along the dashed line mean that a parameter is
-      recovered; a cloud means that the mean curve does not identify it. The plain net's loop gain
-      is not recovered.
+      Above: how far each net, fitted to the mean curve of six rats, is from each of the other two.
+      Below: the fitted values. One that is marked as at a bound, or as not identifiable, should not
+      be interpreted.
 
 claims:
-  animals_fitted_nets_peak_with_rats:
-    says: Fitted to the rats, the plain net and learned rates both peak within 12% of when the rats do, and then fall below half.
+  animals_nets_predict_held_out_rats:
+    says: Fitted with {nodes} nodes, the net predicts a held-out rat about as well as other rats do.
     source: &peak Ours, on the rats of Buriticá and Alcalá 2019
     origin: ours
-    basis: tuned
-    test: peaks_with_the_animals
+    basis: prediction
+    test: near_the_ceiling
+    options: {most: 1.25}
     reads: animals_fitted
+    over: {nodes: *nodes}
     control: &not_fitted
-      name: The same nets, not fitted
-      reads: {experiment: animals_unfitted, at: {dataset: peak_rats}}
-    figure: animals_curves
-  animals_leaky_net_peaks_with_rats:
-    says: >-
-      Fitted to the rats' mean curve, Hopson's net with leaky nodes peaks within 12% of when the
-      rats do, and then falls below half.
-    source: *peak
-    origin: ours
-    basis: tuned
-    test: peaks_with_the_animals
-    reads: animals_fitted_leaky
-    control: &leaky_not_fitted
       name: The same net, not fitted
-      reads: {experiment: animals_unfitted_leaky, at: {dataset: peak_rats}}
-    figure: animals_curves
-  animals_nets_predict_held_out_rats:
-    says: A fitted net predicts a held-out rat about as well as the other rats' mean curve does.
-    source: *peak
-    origin: ours
-    basis: prediction
-    test: near_the_ceiling
-    options: {most: 1.25}
-    reads: animals_fitted
-    control: *not_fitted
+      reads: {experiment: animals_unfitted, at: {dataset: peak_rats}}
     figure: animals_held_out
-  animals_leaky_net_predicts_held_out_rats:
-    says: With leaky nodes, the fitted plain net predicts a held-out rat about as well as the other rats do.
-    source: *peak
-    origin: ours
-    basis: prediction
-    test: near_the_ceiling
-    options: {most: 1.25}
-    reads: animals_fitted_leaky
-    control: *leaky_not_fitted
-    figure: animals_held_out
-  animals_idealised_sessions_flatter_learned_rates:
-    says: >-
-      Learned rates seem to predict the rats better when given long pauses and punctual food than in
-      the rats' real sessions.
-    source: *peak
-    origin: ours
-    basis: prediction
-    test: predicts_better
-    reads:
-      better: animals_idealised
-      worse: {experiment: animals_fitted, at: {scaling: learned_rates}}
-    control:
-      name: Learned rates in the real sessions, not fitted
-      reads:
-        better: {experiment: animals_unfitted, at: {scaling: learned_rates, dataset: peak_rats}}
-  animals_nets_rise_late_in_probes:
-    says: Like the rats, the fitted nets fall after their peak and then respond more again.
-    source: *peak
-    origin: ours
-    basis: prediction
-    test: rises_late_in_probes
-    reads: animals_fitted
-    control: *not_fitted
-    figure: animals_curves
   animals_nets_start_and_stop_like_rats:
-    says: >-
-      Fitted to the mean curve alone, the nets' starts and stops, with their spreads and
-      correlations, lie within the rats' range.
+    says: With {nodes} nodes, the fitted net's starts and stops lie within the rats' range.
     source: *peak
     origin: ours
     basis: prediction
     test: single_trials_are_the_animals
     reads: animals_fitted
+    over: {nodes: *nodes}
     control: *not_fitted
     figure: animals_measures
   animals_plain_net_superposes_like_rats:
-    says: The plain net's curves at 30, 60 and 120 s superpose as closely as the rats' do.
-    source: &fixed Ours, on the rats of Guilhardi, Yi and Church 2007
+    says: With {nodes} nodes, curves at 30, 60 and 120 s superpose as closely as the rats' do.
+    source: Ours, on the rats of Guilhardi, Yi and Church 2007
     origin: ours
     basis: prediction
     test: superposes_like_the_animals
-    reads: {experiment: animals_unfitted, at: {scaling: none, dataset: fixed_interval_rats}}
+    reads: {experiment: animals_unfitted, at: {dataset: fixed_interval_rats}}
+    # Integrating nodes were tuned to be scalar, though not on these rats.
+    over: {nodes: {integrating: {basis: tuned}, leaky: {}}}
     control: {name: The same net when food teaches it nothing, reads: animals_unrewarded}
-    figure: animals_measures
-  animals_leaky_net_superposes_like_rats:
-    says: With leaky nodes, the plain net's curves superpose as closely as the rats' do.
-    source: *fixed
-    origin: ours
-    basis: prediction
-    test: superposes_like_the_animals
-    reads: {experiment: animals_unfitted_leaky, at: {dataset: fixed_interval_rats}}
-    control: &plain_in_fixed_intervals
-      name: The plain net, not fitted
-      reads: {experiment: animals_unfitted, at: {scaling: none, dataset: fixed_interval_rats}}
-    figure: animals_measures
-  animals_learned_rates_superpose_like_rats:
-    says: >-
-      With learned rates, curves at 30, 60 and 120 s superpose as closely as the rats' do. The rule
-      for the rates aims at this.
-    source: *fixed
-    origin: ours
-    basis: built_in
-    test: superposes_like_the_animals
-    reads: {experiment: animals_unfitted, at: {scaling: learned_rates, dataset: fixed_interval_rats}}
-    control: *plain_in_fixed_intervals
     figure: animals_measures

@@ -54,5 +54,6 @@ def test_an_unknown_study_or_plug_in_is_named(load):
 
 
 def test_the_whole_default_study_takes_leaky_nodes(load):
-    config = load(under="models: {timing_net: {nodes: leaky}}")
-    assert config.experiments["animals_fitted"].points[0]["nodes"] == "leaky"
+    fit = "experiments: {my_fit: {model: animal_fit, protocol: fit, set: {dataset: peak_rats}}}"
+    config = load(under=f"models: {{timing_net: {{nodes: leaky}}}}\n{fit}")
+    assert config.experiments["my_fit"].points[0]["nodes"] == "leaky"

@@ -8,9 +8,9 @@ from timingnets.core.sources import workflow_root
 
 DESIGN = {"seconds_per_step": 2, "training_trials": 300, "search": {}, "test_nets": 4}
 OF_PROBES = [
-    "animals_fitted_nets_peak_with_rats",
+    "peaks_with_the_animals",
     "animals_nets_predict_held_out_rats",
-    "animals_nets_rise_late_in_probes",
+    "rises_late_in_probes",
     "animals_nets_start_and_stop_like_rats",
 ]
 SUPERPOSES = "animals_plain_net_superposes_like_rats"
@@ -38,13 +38,13 @@ def test_unfitted_nets_differ_and_the_rats_themselves_do_not(unfitted, claim):
 
 
 def test_one_fit_is_better_only_if_its_error_is_lower(unfitted):
-    claim = "animals_idealised_sessions_flatter_learned_rates"
+    claim = "predicts_better"
     assert judge(claim, as_rats(unfitted), unfitted).verdict == "reproduced"
     assert judge(claim, unfitted, unfitted).verdict == "differs"
 
 
 def test_superposition_needs_curves_that_grow_and_several_intervals(unfitted):
-    runs = replayed("fixed_interval")
+    runs = replayed("fixed_interval", nodes="critical")
     assert judge(SUPERPOSES, as_rats(runs)).verdict == "reproduced"
     assert judge(SUPERPOSES, runs).verdict == "differs"
     assert judge(SUPERPOSES, runs.assign(response=runs.observed * 0 + 1)).verdict == "differs"
