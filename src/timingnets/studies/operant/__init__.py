@@ -1,0 +1,1 @@
+"""Five classic results of operant and Pavlovian work, asked of every model."""
