@@ -133,7 +133,7 @@ figures:
     experiment: operant_free
     title: Free-operant psychophysics
     caption: Each lever's interval is the mean time until it has food, so the shorter is the richer.
-  operant_blocking:
+  operant_blocked_cue:
     kind: curves
     experiment: operant_blocking
     at: {phase: test, trial_type: [b, novel]}
@@ -142,7 +142,7 @@ figures:
     caption: >-
       The response to B alone, and to a cue that has never been met, after A and B have been fed
       together. The groups differ in what came before that.
-  operant_drug:
+  operant_peak_shifts:
     kind: operant.drug
     experiment: operant_drug
     title: A drug that speeds the clock
@@ -176,6 +176,7 @@ claims:
     source: Bizo and White 1995
     origin: cited
     basis: prediction
+    test: richer_lever_is_favoured
     options: {rich: 15, lean: 60}
     reads: operant_free
     over: {model: *models}
@@ -194,7 +195,7 @@ claims:
     control:
       name: A was met first, but never fed
       reads: {runs: {experiment: operant_blocking, at: {schedule: A unfed first}}}
-    figure: operant_blocking
+    figure: operant_blocked_cue
   drug_shift_fades_and_rebounds:
     says: >-
       A faster clock brings the peak forward at once. The shift fades with training, and goes the
@@ -202,6 +203,7 @@ claims:
     source: Meck 1983
     origin: cited
     basis: prediction
+    test: drug_shift_fades_and_rebounds
     options: {interval: 60}
     reads: operant_drug
     # These time their food by the same clock that they respond by.
@@ -218,4 +220,4 @@ claims:
         modular: *by_one_clock
         microstimulus:
     control: {name: SET with no drug, reads: operant_saline}
-    figure: operant_drug
+    figure: operant_peak_shifts
