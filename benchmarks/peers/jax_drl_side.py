@@ -1,6 +1,6 @@
 """The timing net on DRL, as a jitted float32 scan over steps with the runs as a batch.
 
-The random numbers behind responses are drawn beforehand, and are not timed.
+The random numbers behind responses are drawn all at once, which is quicker than in each step.
 """
 
 import json
@@ -17,7 +17,6 @@ weights, p = (
     SimpleNamespace(**json.loads(sys.argv[2])),
 )
 runs, where = weights.shape[-1], jnp.where
-draws = jnp.asarray(np.random.default_rng(0).random((p.steps, runs), np.float32))
 OPEN = 2**30  # as a trial's last step, until a response
 
 
@@ -43,17 +42,21 @@ def step(state, draw):
     return (a, w_marker + change * x, w_background + change, v, y, *box), None
 
 
-def timed(unroll):
+def timed(unroll, generator):
     none = jnp.zeros(runs, "int32")
     box = none + 1 - p.pause, none + OPEN, none > 0, none, none, none
     start = jnp.zeros_like(weights[0]), *weights, jnp.zeros(runs), *box
-    scan = jax.jit(lambda state, rows: jax.lax.scan(step, state, rows, unroll=unroll))
-    scan, times = scan.lower(start, draws).compile(), []
+
+    def session(state, key):
+        return jax.lax.scan(step, state, jax.random.uniform(key, (p.steps, runs)), unroll=unroll)
+
+    key = jax.random.key(0, impl=generator)
+    scan, times = jax.jit(session).lower(start, key).compile(), []
     for _ in range(2):
         began = time.process_time()
-        end, _ = jax.block_until_ready(scan(start, draws))
+        end, _ = jax.block_until_ready(scan(start, key))
         times.append(time.process_time() - began)
     return min(times), float((end[-1] / end[-2]).mean())
 
 
-print(json.dumps(min(timed(unroll) for unroll in (1, 4))))
+print(json.dumps(min(timed(unroll, kind) for unroll in (1, 4) for kind in ("threefry2x32", "rbg"))))

@@ -4,7 +4,7 @@ A trial runs from the cue's onset to the first response. A pause follows, since 
 the last wait only while the cue is off. Responses in that pause count for nothing.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import ClassVar
 
 import numpy as np
@@ -61,11 +61,9 @@ DRL = Procedure(
 
 @procedure(DRL)
 def drl(run: Run[DrlParameters]) -> Plan:
-    p, steps = run.parameters, run.parameters.longest_wait + 1
-    # The first rule that a response meets answers it.
-    rules = Contingency(p.interval, food=p.food_duration), Contingency()
+    p = run.parameters
     session = Session(
-        [Trial(p.pause, steps, ((1, steps),), contingencies=rules)],
+        _trial_types(p),
         np.zeros(p.trials, np.int64),
         presses.later_half(p.trials),
         1,
@@ -74,6 +72,16 @@ def drl(run: Run[DrlParameters]) -> Plan:
         lists_presses=p.record_trials,
     )
     return Plan([session], partial(_result, p, session))
+
+
+@lru_cache(maxsize=1024)
+def _trial_types(p: DrlParameters) -> tuple[Trial]:
+    # The first rule that a response meets answers it.
+    rules, steps = (
+        (Contingency(p.interval, food=p.food_duration), Contingency()),
+        p.longest_wait + 1,
+    )
+    return (Trial(p.pause, steps, ((1, steps),), contingencies=rules),)
 
 
 def _result(p: DrlParameters, session: Session, recording: Recording) -> Result:

@@ -87,11 +87,11 @@ def free_operant(run: Run[FreeOperantParameters]) -> Plan:
 
 def _result(p: FreeOperantParameters, session: Session, recording: Recording) -> Result:
     left, right = rates = presses.response_rates(recording)[:, 0]
-    # The cut that leaves the fewest responses on its wrong side, if both sides have some.
+    # The cut that leaves the fewest responses on its wrong side. It may be at either end.
     cut = np.append(0, (left - right).cumsum()).argmax()
     values = {
         "right_share": right / np.where(left + right, left + right, np.nan),
-        "crossing_step": cut + 0.5 if 0 < cut < p.trial_length and right[cut:].any() else np.nan,
+        "crossing_step": cut + 0.5 if rates.any() else np.nan,
         "response_rate": rates,
         "foods": presses.outcomes_of(recording).rewards[p.trials // 2 :].mean(),
     }
