@@ -20,10 +20,7 @@ def constant(p, state, now, random):
 
 @pytest.fixture(scope="module")
 def constant_responder():
-    registry.names("model")
-    before = dict(registry._imported)
     state = {"met": np.zeros(4), "paused": 0}
     timingnets.model("constant", Constant, state=state)(constant)
     yield lambda procedure, **given: timingnets.simulate("constant", procedure, **given)
-    registry._imported.clear()
-    registry._imported.update(before)
+    registry.remove({__name__})

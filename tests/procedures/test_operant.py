@@ -5,6 +5,7 @@ import pytest
 
 import timingnets
 from timingnets import Count, InputError, behaviour, parameter, response_table, simulate
+from timingnets.core import registry
 
 EXACT = {"operant_level": 0, "pause": 1, "replicates": 16}
 
@@ -181,7 +182,8 @@ def fixed_ratio(p, state, box, random):
         state.count, state.by_ratio[p.ratio] = 0, box.trial
 
 
-def test_a_procedure_written_as_a_step(constant_responder):
+def test_a_procedure_written_as_a_step(constant_responder, request):
+    request.addfinalizer(lambda: registry.remove({__name__}))
     state = {"count": 0, "by_ratio": np.zeros(4)}
     timingnets.step_procedure("fixed_ratio", Ratio, state=state)(fixed_ratio)
     runs = constant_responder("fixed_ratio", chance=0.25, food_duration=2, **EXACT)

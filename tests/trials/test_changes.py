@@ -30,13 +30,10 @@ def echo(p, state, now, random):
 
 @pytest.fixture(autouse=True, scope="module")
 def registered():
-    registry.names("model")
-    before = dict(registry._imported)
     state = {"first": "first", "row": lambda p: np.zeros(p.size)}
     timingnets.model("echo", Echo, state=state)(echo)
     yield
-    registry._imported.clear()
-    registry._imported.update(before)
+    registry.remove({__name__})
 
 
 def each_trial(trial, count, **given):

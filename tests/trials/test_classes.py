@@ -24,11 +24,8 @@ DRUG = {
 
 @pytest.fixture(autouse=True)
 def unregistered_afterwards():
-    registry.names("model")
-    before = dict(registry._imported)
     yield
-    registry._imported.clear()
-    registry._imported.update(before)
+    registry.remove({__name__, "saved_net"})
 
 
 def test_the_docs_class_follows_its_saved_weights(tmp_path, monkeypatch):

@@ -41,12 +41,9 @@ def steady(p, state, now, random):
 
 @pytest.fixture(autouse=True, scope="module")
 def registered():
-    registry.names("model")
-    before = dict(registry._imported)
     timingnets.model("steady", Steady, state={"responses": 0, "clock": [0, 0]})(steady)
     yield
-    registry._imported.clear()
-    registry._imported.update(before)
+    registry.remove({__name__})
 
 
 class Scripted:
