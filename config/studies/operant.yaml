@@ -1,4 +1,5 @@
-# What we expected, written before the first run. Every model keeps its default values.
+# What we expected, written before the first run, and much of it wrong. Every
+# model keeps its default values.
 #
 #   DRL           Hybrid LeT, LeT and the extended net pass, since they learn from unfed waits. SET,
 #                 diffusion and the oscillators start at about 0.7 of the fed time, and so are too
@@ -15,6 +16,19 @@ study:
   summary: >-
     The classic timers and our nets, each with its default values, meet five classic results. In
     three of them the model must earn its food by responding.
+  finding: >-
+    No model shows all five classic results with the values that it has elsewhere. Spacing responses
+    is the hardest: most models respond too soon, and Hopson's net waits for only
+    {drl_waits_scale / median wait / interval / interval 40 | percent} of an interval of 40 steps.
+    The net does favour the richer lever, and its peak shifts and rebounds with a drug. But a trained
+    cue does not block a new one in it, as it does in temporal-difference learning.
+  rests_on:
+    richer_lever_is_favoured: reproduced
+    trained_cue_blocks: differs
+    trained_cue_blocks_microstimulus: reproduced
+  picture: operant_waits
+  result: drug_shift_fades_and_rebounds
+  departure: drl_waits_scale
   tuned: []
 
 experiments:

@@ -16,7 +16,7 @@ MAX_CUES, MAX_FOOD_SIZE = 8, 30
 _SECONDS_PER_RUN = 1.5e-4
 _SECONDS_PER_RECORDED_NUMBER = 1e-8
 _SECONDS_PER_CHOICE = 2e-5
-NO_CHANGES = "a change of parameters between trials (its class has no `set_parameters`)"
+NO_CHANGES = "a change of parameters between trials (it has no `set_parameters`)"
 
 Task = TypeVar("Task", bound=Settings, covariant=True)
 
@@ -174,6 +174,8 @@ class ModelParameters(Settings):
             raise InputError(
                 f"a change of {', '.join(stuck or moved)}, which is fixed at its start"
             )
+        for name in set(moved) & self.unused().keys() & new.unused().keys():
+            raise InputError(f"a change of {name}, which has no effect: {new.unused()[name]}")
         return new
 
     def unused_without_gaps(self) -> dict[str, str]:

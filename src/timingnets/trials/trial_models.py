@@ -78,6 +78,8 @@ def model(
         elif whole_sessions:
             if not _takes(target, 2):
                 raise InputError(f"with whole_sessions, {name} takes two arguments: runs, sessions")
+            # Nothing would show that a user's function had passed over a session's changes.
+            declared = replace(declared, can_change=sources.is_ours(target.__module__))
         else:
             _check_step(target, parameters)
             axes = axes_of(state or {}, parameters)
