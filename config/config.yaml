@@ -8,6 +8,7 @@ studies:
   - remedies
   - rats
   - rivals
+  - operant
   - reservoir
   - laje2013
   - consolidation

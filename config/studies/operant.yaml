@@ -1,5 +1,4 @@
-# What we expected, written before the first run, and much of it wrong. Every
-# model keeps its default values.
+# What we expected, written before the first run. Every model keeps its default values.
 #
 #   DRL           Hybrid LeT, LeT and the extended net pass, since they learn from unfed waits. SET,
 #                 diffusion and the oscillators start at about 0.7 of the fed time, and so are too

@@ -94,5 +94,5 @@ def _result(p: DrlParameters, session: Session, recording: Recording) -> Result:
         "response": recording.mean(0),
         "timed_out": outcomes.timed_out.sum(),
     }
-    result = Result(values, {"step": np.arange(1, p.longest_wait + 1)})  # type: ignore[arg-type]
+    result = Result(values, {"step": np.arange(1, p.longest_wait + 1)})
     return presses.with_presses(result, session, recording, p.trials)

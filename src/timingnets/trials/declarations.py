@@ -162,9 +162,9 @@ class ModelParameters(Settings):
             new = self.model_validate(dict(self) | dict(values))
         except ValidationError as error:
             fault = error.errors()[0]
-            name = (fault["loc"] or [getattr(fault.get("ctx", {}).get("error"), "key", "it")])[0]
+            key = (fault["loc"] or [getattr(fault.get("ctx", {}).get("error"), "key", "it")])[0]
             cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
-            raise InputError(f"a change to {dict(values)}, but {name} {cause}") from None
+            raise InputError(f"a change to {dict(values)}, but {key} {cause}") from None
         moved = [name for name in values if getattr(new, name) != getattr(self, name)]
         stuck = [name for name in moved if name in (*self.fixed_at_start, *fixed)]
         shapes = {

@@ -85,7 +85,7 @@ def _loop(
     for lane in range(len(states)):
         p, state, random = settings[lane], states[lane], generator(streams, lane)
         for t in range(len(stimuli)):
-            bits = np.int64(stimuli[np.uint64(t), lane])
+            bits: Any = np.int64(stimuli[np.uint64(t), lane])
             if bits & OVER:
                 break
             now = Now(

@@ -95,7 +95,9 @@ def schedule(run: Run[ScheduleParameters]) -> Plan:
     return Plan([session], read)
 
 
-def _earned_food(outcomes: Outcomes, cells: Integers, shape: tuple[int, int]) -> dict[str, Floats]:
+def _earned_food(
+    outcomes: Outcomes, cells: Integers, shape: tuple[int, int]
+) -> dict[str, ArrayLike]:
     steps, foods, timed_out = (
         np.bincount(cells, each, shape[0] * shape[1]).reshape(shape)
         for each in (outcomes.rewarded_steps, outcomes.rewards, outcomes.timed_out)
@@ -132,7 +134,7 @@ def _session(run: Run[ScheduleParameters]) -> tuple[Session, Integers]:
         np.concatenate(order),
         np.arange(len(places)) if p.record_trials else places,
         len(places) if p.record_trials else len(phases) * len(names),
-        own_pauses=run.random("pauses").integers(shortest, longest, endpoint=True),
+        own_pauses=run.random("pauses").integers(shortest, longest, len(places), endpoint=True),
         responding=p.responding() if p.has_earned_food else None,
         width=max(map(p.recorded_steps, kinds)) if p.has_earned_food else None,
         changes=[(first, phase.set) for first, phase in zip(firsts, phases, strict=False)],

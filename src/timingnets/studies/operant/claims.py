@@ -100,7 +100,7 @@ def drug_shift_fades_and_rebounds(runs: xr.Dataset, *, interval: int) -> list[Ch
     return [
         Check("peak before the drug / interval", learned, 0.8, 1.3),
         *(
-            Check(f"peak in {words} / before", peak(k), *ends)
-            for k, (words, *ends) in limits.items()
+            Check(f"peak in {words} / before", peak(k), low, high)
+            for k, (words, low, high) in limits.items()
         ),
     ]

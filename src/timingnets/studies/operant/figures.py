@@ -23,7 +23,9 @@ def drug(request: Request) -> Drawing:
     peaks = bootstrap(sound(runs, "response"), relative_peaks, resamples=_RESAMPLES).as_dataset()
     places, drugged = np.arange(len(phases)), np.flatnonzero(np.char.startswith(phases, "drug"))
     parts = facets(request.place, peaks, ["model"])
-    for (ax, part), colour in zip(parts, colours_of(runs["model"].values, "model"), strict=True):
+    for (ax, part), colour in zip(
+        parts, colours_of(runs["model"].values.tolist(), "model"), strict=True
+    ):
         ax.axvspan(drugged[0] - 0.5, drugged[-1] + 0.5, color=GREY, alpha=0.15, linewidth=0)
         ax.axhline(1, **GUIDE)
         ax.plot(places, part["value"], marker="o", color=colour)
