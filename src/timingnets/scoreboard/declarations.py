@@ -1,5 +1,6 @@
 """The scoreboard's parameters, variables and cost."""
 
+import math
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -20,8 +21,9 @@ from timingnets.trials.fitted_values import fitted_entry
 PROTOCOL = "scoreboard"
 MOST_NUMBERS = 10
 RATS = {"learning_rats": "learning.json", "peak_rats": "peak.json"}  # whose parts have no prefix
-# Of the search: the descent's rounds, as (starts, steps in `descent_steps`), and its dampings.
-ROUNDS, DAMPINGS = ((4, 1), (2, 1), (1, 2)), (0.05, 0.2, 0.6, 2.0)
+# The search's rounds of descent: how many starts, how many times `descent_steps`, how many runs.
+ROUNDS, LAST_ROUND = ((4, 1, 1), (2, 1, 2), (1, 2, 3)), (1, 1, 3)
+DAMPINGS = 0.05, 0.2, 0.6, 2.0
 _EFFORT = ("candidates", "generations", "descent_steps")
 _TRIALS = {"naive_animals": 53_000, "trained_animals": 14_000}  # in a lab like the rats'
 _SECONDS_TO_READ, _SECONDS_PER_DATA_BYTE, _SECONDS_TO_MEASURE = 0.4, 7e-8, 0.02
@@ -63,7 +65,7 @@ class ScoreboardParameters(TrialParameters):
     descent_steps: Count = parameter(
         3, "1", "Steps of least squares in each short round, after that", ge=0, le=1000
     )
-    test_runs: Count = parameter(4, "1", "Runs for each animal after the search", ge=1, le=1000)
+    test_runs: Count = parameter(12, "1", "Runs for each animal after the search", ge=1, le=1000)
     replayed_values: tuple[dict[str, Real], ...] = parameter(
         (), "1", "Values for each half of the animals, then for all; by default the package's"
     )
@@ -148,7 +150,7 @@ def load(p: ScoreboardParameters) -> Load:
     """Planning does not read trials, so it supposes labs like the rats'."""
     passes = 2.0 * p.test_runs  # through all the animals' trials
     if p.searches:
-        steps = p.descent_steps * (sum(starts * times for starts, times in ROUNDS) + 1)
+        steps = p.descent_steps * sum(map(math.prod, (*ROUNDS, LAST_ROUND)))
         passes += p.candidates * (1 + p.generations) + steps * (len(p.ranges) + len(DAMPINGS))
     datasets = (*p.naive_animals, *p.trained_animals)
     size = sum(Path(file.location).stat().st_size for own in datasets for file in own.file)

@@ -42,6 +42,7 @@ class Lab(ABC):
     parts: list[Part]
     observed: Floats  # (subject, cell), with NaN where a subject has no such cell
     kinds: Integers  # (cell,): the ceiling pools the other subjects' cells of one kind
+    search_groups: Integers  # (cell,): the search compares only the mean of each group
 
     @abstractmethod
     def predict(self, trying: Trying, fitted: Integers) -> tuple[Floats, Floats]:

@@ -23,6 +23,7 @@ from timingnets.scoreboard.learning_cells import (
 from timingnets.trials.session import UNRECORDED
 
 _ROW = [*CELL, "interval_s"]  # of a recording; cues that share a cell differ in length
+_SHORT_BLOCKS = 5  # up to trial 32
 
 
 class NaiveLab(Lab):
@@ -46,6 +47,10 @@ class NaiveLab(Lab):
         table = blocks.to_frame(index=False).assign(changed=lambda own: own["cue"] != UNCHANGED)
         table["kind"] = table.groupby(["phase", "changed", "block"]).ngroup()
         self.kinds = _by_fifth(table["kind"]).ravel()
+        # In so few trials, one run's noise would drive the search towards models without any.
+        is_short = table["changed"] & (table["block"] < _SHORT_BLOCKS)
+        groups = table["kind"].where(is_short, table.index + len(table))
+        self.search_groups = _by_fifth(groups).ravel()
         self._extinguished = scored[scored["trial_type"] == "probe"].groupby("subject")["cue"].max()
         self.parts = []
         for phase, own in table.groupby("phase", sort=False):

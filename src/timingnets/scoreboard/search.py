@@ -2,7 +2,7 @@
 
 It minimises the sum over parts of (1.1 - skill)^2, which attends most to the worst part. It starts
 from points spread over the ranges, and never from a model's defaults, which may have seen the
-animals that are held out. Every candidate gets the same random numbers.
+animals that are held out. Candidates that are compared get the same random numbers.
 """
 
 from collections.abc import Sequence
@@ -30,10 +30,6 @@ class Tried:
     misfits: list[Floats]  # of each part; the sum of their squares is its loss of skill, and more
     shortfalls: Floats  # 1.1 - skill
 
-    @property
-    def loss(self) -> float:
-        return float(self.shortfalls @ self.shortfalls)
-
 
 class _Target:
     """The fitted subjects' cells in one part."""
@@ -45,12 +41,16 @@ class _Target:
         noise = np.nansum((observed - others) ** 2 * count / (count + 1))
         worst = np.nansum((observed - floor[:, part.cells]) ** 2)
         span = max(worst - noise, 0.1 * worst, 1e-12)
+        groups = lab.search_groups[part.cells]
+        counts = np.equal.outer(np.unique(groups), groups) * (~np.isnan(observed)).sum(axis=0)
         self.cells, self.mean = part.cells, known_mean(observed, 0)
-        self.weights = np.sqrt((~np.isnan(observed)).sum(axis=0) / span)
-        self.offset = _MARGIN + (np.nansum((observed - self.mean) ** 2) - noise) / span
+        self.weights = counts / np.sqrt(counts.sum(axis=1, keepdims=True).clip(1) * span)
+        # Each group's mean holds some of the noise, which no model should follow.
+        left = noise * counts.any(axis=1).sum() / max(counts.sum(), 1)
+        self.offset = _MARGIN - left / span
 
     def misfits(self, predicted: Floats) -> Floats:
-        return np.nan_to_num(self.weights * (predicted[self.cells] - self.mean))
+        return self.weights @ np.nan_to_num(predicted[self.cells] - self.mean)
 
 
 class ScoreSearch:
@@ -62,7 +62,7 @@ class ScoreSearch:
         self.fixed, self.p, self.labs = run.parameters.model, run.parameters.task, labs
         self.low, self.high = np.array(list(self.p.ranges.values())).T
         self.random = run.random("search")
-        self.seed = int(self.random.integers(2**63))
+        self.seed = int(self.random.integers(2**62))
         self.targets = [[_Target(lab, part, fitted) for part in lab.parts] for lab, fitted in labs]
 
     def values(self, point: Floats) -> dict[str, float]:
@@ -74,8 +74,8 @@ class ScoreSearch:
         tried: list[Tried] = []
 
         def losses(population: Floats) -> Floats:
-            tried.extend(new := self.tried(population.T))
-            return np.array([own.loss for own in new])
+            tried.extend(new := self.tried(population.T, 1))
+            return np.array([_loss(own) for own in new])
 
         differential_evolution(
             losses,
@@ -88,21 +88,23 @@ class ScoreSearch:
             updating="deferred",
             vectorized=True,
         )
-        return self.descended(tried, ROUNDS)
+        return self.descended(_best_first(tried), ROUNDS)
 
-    def descended(self, tried: Sequence[Tried], rounds: Sequence[tuple[int, int]]) -> Floats:
-        """In each round, so many of the best points each take so many times `descent_steps`."""
-        for starts, times in rounds:
-            tried = sorted(tried, key=lambda own: own.loss)[:starts]
+    def descended(self, points: Floats, rounds: Sequence[tuple[int, int, int]]) -> Floats:
+        """Each round takes the best so many points, for so many times `descent_steps`."""
+        for starts, times, runs in rounds:
+            tried = self.tried(points[:starts], runs)
             for _ in range(times * self.p.descent_steps):
-                tried = [self._step(own) for own in tried]
-        return min(tried, key=lambda own: own.loss).point
+                tried = self._stepped(tried, runs)
+            points = _best_first(tried)
+        best: Floats = points[0]
+        return best
 
-    def tried(self, points: Floats) -> list[Tried]:
+    def tried(self, points: Floats, runs: int) -> list[Tried]:
         candidates = [self.fixed.model_copy(update=self.values(point)) for point in points]
         misfits: list[list[Floats]] = [[] for _ in points]
         for (lab, fitted), targets in zip(self.labs, self.targets, strict=True):
-            predictions, _ = lab.predict(Trying(candidates, fitted, 1, self.seed), fitted)
+            predictions, _ = lab.predict(Trying(candidates, fitted, runs, self.seed + runs), fitted)
             for own, predicted in zip(misfits, predictions, strict=True):
                 own += [target.misfits(predicted) for target in targets]
         offsets = np.array([target.offset for targets in self.targets for target in targets])
@@ -111,25 +113,41 @@ class ScoreSearch:
             for point, own in zip(points, misfits, strict=True)
         ]
 
-    def _step(self, start: Tried) -> Tried:
-        """Levenberg and Marquardt's, with several dampings at once so as to fill the lanes."""
+    def _stepped(self, starts: Sequence[Tried], runs: int) -> list[Tried]:
+        """Levenberg and Marquardt's step, with several dampings at once so as to fill the lanes."""
 
-        def weighted(tried: Tried) -> Floats:
-            parts = zip(tried.misfits, start.shortfalls, strict=True)
-            return np.concatenate([misfits * np.sqrt(weight) for misfits, weight in parts])
+        def around_each(points: Sequence[Floats]) -> list[list[Tried]]:
+            tried, size = self.tried(np.vstack(points).clip(0, 1), runs), len(points[0])
+            return [tried[first : first + size] for first in range(0, len(tried), size)]
 
-        size = len(start.point)
-        steps = self.random.uniform(*_DIFFERENCES, size) * self.random.choice([-1, 1], size)
-        steps = np.where(abs(start.point + steps - 0.5) > 0.5, -steps, steps)
-        near = self.tried(start.point + np.diag(steps))
-        slopes = np.array([weighted(own) - weighted(start) for own in near]).T / steps
-        target, bounds = (
-            np.append(-weighted(start), np.zeros(size)),
-            (-start.point, 1 - start.point),
-        )
-        moves = [
-            lsq_linear(np.vstack([slopes, damping * np.eye(size)]), target, bounds, "bvls").x
-            for damping in DAMPINGS
-        ]
-        far = self.tried((start.point + moves).clip(0, 1))
-        return min([start, *near, *far], key=lambda own: own.loss)
+        near = around_each([own.point + np.diag(self._differences(own.point)) for own in starts])
+        far = around_each(list(map(_moved, starts, near)))
+        tried = zip(starts, near, far, strict=True)
+        return [min([start, *one, *other], key=_loss) for start, one, other in tried]
+
+    def _differences(self, point: Floats) -> Floats:
+        sizes = self.random.uniform(*_DIFFERENCES, len(point))
+        steps = sizes * self.random.choice([-1, 1], len(point))
+        return np.where(abs(point + steps - 0.5) > 0.5, -steps, steps)
+
+
+def _moved(start: Tried, near: Sequence[Tried]) -> Floats:
+    """A point for each damping. Each of `near` differs from `start` in one number."""
+
+    def weighted(tried: Tried) -> Floats:
+        parts = zip(tried.misfits, start.shortfalls, strict=True)
+        return np.concatenate([misfits * np.sqrt(weight) for misfits, weight in parts])
+
+    here, size = start.point, len(near)
+    slopes = np.array([(weighted(n) - weighted(start)) / (n.point - here).sum() for n in near]).T
+    target, bounds = np.append(-weighted(start), np.zeros(size)), (-here, 1 - here)
+    damped = (np.vstack([slopes, damping * np.eye(size)]) for damping in DAMPINGS)
+    return np.array([here + lsq_linear(own, target, bounds, "bvls").x for own in damped])
+
+
+def _loss(tried: Tried) -> float:
+    return float(tried.shortfalls @ tried.shortfalls)
+
+
+def _best_first(tried: Sequence[Tried]) -> Floats:
+    return np.array([own.point for own in sorted(tried, key=_loss)])

@@ -41,6 +41,7 @@ class TrainedLab(Lab):
         self._spread = np.where(spread > 0, spread * np.sqrt(count / (count - 1)), np.nan)
         self.observed = self._cells(seen.curves, seen.measures)
         self.kinds, self._shape = np.arange(self.observed.shape[1]), seen.curves.shape[1:]
+        self.search_groups = self.kinds
         self._curves = slice(seen.curves[0].size)
         bins = self.kinds[self._curves].reshape(self._shape)
         measures = self.kinds[bins.size :].reshape(self._spread.shape)
