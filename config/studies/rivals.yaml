@@ -5,8 +5,7 @@ study:
     The classic timers are reconstructions, and the extended net was developed on this very battery.
   result: set_transfers_between_labs
   departure: battery_bisection
-  tuned: [rate_noise, eligibility, response_gain, response_threshold, end_reward, chance_learning,
-          extinction_rate, food_rate, hidden_gain]
+  tuned: [rate_noise, bias_noise]
   unclaimed:
     - says: Each classic timer accounts for the data in its own papers.
       source: Those papers
@@ -43,10 +42,9 @@ experiments:
   battery_extended:
     model: timing_net
     protocol: battery
-    grid:
-      variant: [extended, no_rate_noise, no_clearing, no_end_reward, no_end_bank, no_chance,
-                one_food_bank, no_eligibility, no_discount, no_threshold]
-    quick: {set: {subjects: 2}, grid: {variant: [extended]}}
+    set: {variant: extended}
+    grid: {without: [nothing, rate_noise, fading, second_node]}
+    quick: {set: {subjects: 2}, grid: {without: [nothing]}}
 
   rivals_fitted:
     model: animal_fit
@@ -86,14 +84,14 @@ experiments:
   extended_range:
     model: timing_net
     protocol: relative_peak
-    set: {variant: extended, trials: 300, probe_fraction: 0.25}
+    set: {variant: extended, trials: 1500, probe_fraction: 0.1}
     grid: {interval: [6, 60, 600, 6000, 60000]}
     replicates: 16
     quick: {grid: {interval: [6, 60]}, replicates: 2}
   extended_fixed_rates:
     model: timing_net
     protocol: relative_peak
-    set: {variant: extended, trials: 300, probe_fraction: 0.25, rate_learning: 0}
+    set: {variant: extended, trials: 1500, probe_fraction: 0.1, rate_learning: 0}
     grid: {interval: [6, 60, 600]}
     replicates: 8
     quick: skip
@@ -361,7 +359,7 @@ claims:
     basis: tuned
     test: shows_phenomenon
     options: {phenomenon: peak_near_interval}
-    reads: &extended {experiment: battery_extended, at: {variant: extended}}
+    reads: &extended {experiment: battery_extended, at: {without: nothing}}
     control:
       name: The plain net, fitted
       reads: battery_timing_net
@@ -428,7 +426,7 @@ claims:
     reads: *extended
     control:
       name: The net without noise in its rates
-      reads: {experiment: battery_extended, at: {variant: no_rate_noise}}
+      reads: {experiment: battery_extended, at: {without: rate_noise}}
     figure: battery_peak_rats_curves
   battery_resurgence:
     says: >-
@@ -442,7 +440,7 @@ claims:
     reads: *extended
     control:
       name: The net with no reward at a trial's end
-      reads: {experiment: battery_extended, at: {variant: no_end_reward}}
+      reads: {experiment: battery_extended, at: {without: fading}}
     figure: battery_long_probes_curves
   battery_learned_stops:
     says: The extended net responds throughout its first probe, and learns to stop in later ones.
@@ -492,7 +490,7 @@ claims:
     reads: *extended
     control:
       name: The net with one bank for food
-      reads: {experiment: battery_extended, at: {variant: one_food_bank}}
+      reads: {experiment: battery_extended, at: {without: second_node}}
     figure: battery_mixed_curves
   battery_changed_interval:
     says: The extended net's peak follows a change of interval within 60 trials, both ways.

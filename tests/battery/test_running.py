@@ -1,4 +1,4 @@
-"""Each phenomenon passes one model and fails another. The study does the same at full size."""
+"""Each phenomenon passes one model and fails another."""
 
 import math
 from dataclasses import replace
@@ -24,18 +24,18 @@ PAIRS = {
     "peak_near_interval": (timer("set"), timer("set", memory_bias=1.4)),
     "superposition": (timer("set"), timer("spectral")),
     "scalar_spread": (timer("set"), timer("set", **QUIET)),
-    "scallop": (extended(), extended(eligibility=0, rate_noise=0)),
+    "scallop": (extended(), extended(without="rate_learning")),
     "break_and_run": (extended(), timer("set", **QUIET)),
-    "single_trials": (extended(), extended(rate_noise=0)),
-    "resurgence": (extended(), extended(end_reward=0)),
+    "single_trials": (extended(), extended(rate_noise=0, bias_noise=0)),
+    "resurgence": (timer("descriptive"), timer("descriptive", late_height=0)),
     "learned_stops": (timer("let"), timer("set")),
     "time_and_rate": (extended(), timer("set")),
     "gaps": (timer("set"), timer("set", gap_retention=1)),
-    "mixed_intervals": (extended(), extended(food_banks=1)),
+    "mixed_intervals": (timer("let"), timer("descriptive")),
     "changed_interval": (extended(), timer("set", memory_size=1000)),
     "bisection": (timer("set", memory_bias=1), timer("set", memory_bias=1.3)),
     "weber_law": (timer("diffusion"), timer("set", **QUIET)),
-    "context": (extended(), timer("set")),
+    "context": (timer("descriptive"), timer("set")),
 }
 
 

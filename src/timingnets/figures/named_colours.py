@@ -37,6 +37,8 @@ MODEL_COLOURS = {
     "spectral": style.VIOLET,
     "oscillators": style.SAND,
     "diffusion": style.WINE,
+    "modular": style.GREEN,
+    "descriptive": style.GREY,
 }
 # By the value that YAML uses. A key `axis=value` holds on that axis alone.
 THINGS = {

@@ -21,10 +21,10 @@ from timingnets.trials.fitted_values import fitted_entry
 PROTOCOL = "scoreboard"
 MOST_NUMBERS = 10
 RATS = {"learning_rats": "learning.json", "peak_rats": "peak.json"}  # whose parts have no prefix
-# The search's rounds of descent: how many starts, how many times `descent_steps`, how many runs.
-ROUNDS, LAST_ROUND = ((4, 1, 1), (2, 1, 2), (1, 2, 3)), (1, 1, 3)
+# The search's rounds of descent: how many points go on, and the runs for each animal.
+ROUNDS = (8, 1), (4, 1), (2, 2), (1, 3)
 DAMPINGS = 0.05, 0.2, 0.6, 2.0
-_EFFORT = ("candidates", "generations", "descent_steps")
+_EFFORT = ("candidates", "descent_steps")
 _TRIALS = {"naive_animals": 53_000, "trained_animals": 14_000}  # in a lab like the rats'
 _SECONDS_TO_READ, _SECONDS_PER_DATA_BYTE, _SECONDS_TO_MEASURE = 0.4, 7e-8, 0.02
 
@@ -60,10 +60,9 @@ class ScoreboardParameters(TrialParameters):
         None, "1", "[low, high] for up to ten parameters, or {}; by default the model's own"
     )
     refit: bool = parameter(False, "1", "Search again, even if the package has this fit's values")
-    candidates: Count = parameter(32, "1", "The size of the evolving population", ge=5, le=10_000)
-    generations: Count = parameter(6, "1", "How long it evolves", ge=0, le=10_000)
+    candidates: Count = parameter(128, "1", "Points tried before any descent", ge=1, le=10_000)
     descent_steps: Count = parameter(
-        3, "1", "Steps of least squares in each short round, after that", ge=0, le=1000
+        3, "1", "Steps of least squares in each round of the search", ge=0, le=1000
     )
     test_runs: Count = parameter(12, "1", "Runs for each animal after the search", ge=1, le=1000)
     replayed_values: tuple[dict[str, Real], ...] = parameter(
@@ -150,8 +149,8 @@ def load(p: ScoreboardParameters) -> Load:
     """Planning does not read trials, so it supposes labs like the rats'."""
     passes = 2.0 * p.test_runs  # through all the animals' trials
     if p.searches:
-        steps = p.descent_steps * sum(map(math.prod, (*ROUNDS, LAST_ROUND)))
-        passes += p.candidates * (1 + p.generations) + steps * (len(p.ranges) + len(DAMPINGS))
+        steps = p.descent_steps * sum(map(math.prod, (*ROUNDS, ROUNDS[-1])))
+        passes += p.candidates + steps * (len(p.ranges) + len(DAMPINGS))
     datasets = (*p.naive_animals, *p.trained_animals)
     size = sum(Path(file.location).stat().st_size for own in datasets for file in own.file)
     seconds = _SECONDS_TO_READ + size * _SECONDS_PER_DATA_BYTE + passes * _SECONDS_TO_MEASURE

@@ -4,6 +4,36 @@ Those ranges suit one steady curve. These add what governs learning, up to ten n
 """
 
 RANGES: dict[str, dict[str, tuple[float, float]]] = {
+    "timing_net_extended": {
+        "first_speed": (0.5, 3.0),
+        "second_speed": (0.2, 0.69),  # below ln 2, so that the node fires after the time of food
+        "rate_learning": (0.005, 1.0),
+        "weight_learning": (0.01, 1.0),
+        "extinction_ratio": (0.5, 40.0),
+        "gate_loss": (0.1, 10.0),
+        "rate_noise": (0.0, 0.5),
+        "bias_noise": (0.0, 3.0),
+        "initial_bias": (-10.0, 0.0),
+    },
+    "timing_net_integrating": {
+        "food_rate": (0.02, 5.0),
+        "extinction_rate": (0.001, 3.0),
+        "hidden_gain": (2.0, 30.0),
+        "output_gain": (0.005, 0.5),
+        "input_learning": (1e-7, 1e-3),
+        "midpoint": (0.3, 0.9),
+        "output_threshold": (0.0, 10.0),
+        "centring": (0.1, 10.0),
+        "weight_decay": (0.003, 0.5),
+        "decay": (0.3, 0.97),
+    },
+    "microstimulus": {
+        "width": (0.03, 0.3),
+        "trace_decay": (0.9, 0.998),
+        "learning_rate": (0.0003, 0.3),
+        "discount": (0.5, 0.995),
+        "eligibility": (0.0, 0.98),
+    },
     "descriptive": {
         "clock_spread": (0.05, 0.5),
         "centre": (0.9, 1.5),

@@ -1,7 +1,7 @@
 """The procedure `scoreboard`. One run of it fits each half of the animals, and scores the other.
 
 >>> import timingnets
->>> runs = timingnets.simulate("modular", "scoreboard", search={}, test_runs=1)
+>>> runs = timingnets.simulate("modular", "scoreboard", test_runs=1)
 >>> timingnets.scoreboard_table(runs)["part"].tolist()
 ['acquisition', 'extinction', 'reacquisition', 'peak_curve', 'single_trials']
 """
@@ -19,7 +19,7 @@ from timingnets.core.runs import Result, Run
 from timingnets.fitting.parameters import SearchParameters
 from timingnets.measures.bins import known_mean
 from timingnets.numerics.arrays import Floats
-from timingnets.scoreboard.declarations import LAST_ROUND, RATS, SCOREBOARD, ScoreboardParameters
+from timingnets.scoreboard.declarations import RATS, SCOREBOARD, ScoreboardParameters
 from timingnets.scoreboard.labs import Lab, Part, Trying
 from timingnets.scoreboard.landmarks import landmarks
 from timingnets.scoreboard.naive import NaiveLab
@@ -67,8 +67,7 @@ def _values(run: Entry, labs: Sequence[Lab]) -> Sequence[dict[str, float]]:
         return p.replayed_values or [{}] * len(FITS)
     points = [ScoreSearch(run, [(lab, lab.halves[i]) for lab in labs]).best() for i in range(2)]
     whole = ScoreSearch(run, [(lab, np.arange(len(lab.subjects))) for lab in labs])
-    starts = np.array([*points, np.mean(points, axis=0)])
-    points.append(whole.descended(starts, [(len(starts), 0, LAST_ROUND[-1]), LAST_ROUND]))
+    points.append(whole.best(np.array([*points, np.mean(points, axis=0)])))
     return list(map(whole.values, points))
 
 

@@ -1,4 +1,4 @@
-"""The search that every model gets: differential evolution, then damped least squares.
+"""The search that every model gets: damped least squares from several starts, of which few go on.
 
 It minimises the sum over parts of (1.1 - skill)^2, which attends most to the worst part. It starts
 from points spread over the ranges, and never from a model's defaults, which may have seen the
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import differential_evolution, lsq_linear
+from scipy.optimize import lsq_linear
 
 from timingnets.core.runs import Run
 from timingnets.fitting.search import spread
@@ -70,31 +70,15 @@ class ScoreSearch:
         numbers = values_at(point, self.low, self.high)
         return {name: float(f"{x:.4g}") for name, x in zip(self.p.ranges, numbers, strict=True)}
 
-    def best(self) -> Floats:
-        tried: list[Tried] = []
-
-        def losses(population: Floats) -> Floats:
-            tried.extend(new := self.tried(population.T, 1))
-            return np.array([_loss(own) for own in new])
-
-        differential_evolution(
-            losses,
-            [(0, 1)] * len(self.low),
-            strategy="rand1bin",
-            maxiter=self.p.generations,
-            init=spread(self.p.candidates, len(self.low), self.random),
-            seed=self.random,
-            polish=False,
-            updating="deferred",
-            vectorized=True,
-        )
-        return self.descended(_best_first(tried), ROUNDS)
-
-    def descended(self, points: Floats, rounds: Sequence[tuple[int, int, int]]) -> Floats:
-        """Each round takes the best so many points, for so many times `descent_steps`."""
-        for starts, times, runs in rounds:
-            tried = self.tried(points[:starts], runs)
-            for _ in range(times * self.p.descent_steps):
+    def best(self, starts: Floats | None = None) -> Floats:
+        """From points all over the ranges, or in one last round from the best of `starts`."""
+        rounds = ROUNDS if starts is None else ROUNDS[-1:]
+        if starts is None:
+            starts = spread(self.p.candidates, len(self.low), self.random)
+        points = _best_first(self.tried(starts, rounds[0][1]))
+        for count, runs in rounds:
+            tried = self.tried(points[:count], runs)
+            for _ in range(self.p.descent_steps):
                 tried = self._stepped(tried, runs)
             points = _best_first(tried)
         best: Floats = points[0]

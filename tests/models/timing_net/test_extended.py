@@ -1,4 +1,5 @@
 import math
+from typing import get_args
 
 import numpy as np
 from hypothesis import given, settings
@@ -7,77 +8,53 @@ from hypothesis import strategies as st
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
-from timingnets.models.timing_net.weights import weight_draws, within
+from timingnets.models.timing_net.extended import Ablation, ExtendedParameters
+from timingnets.trials.fitted_values import fitted_entry
 
 
 def transcription(p, run, is_probe):
-    """Each trial's responses. Row 0 is the end's bank, and column 0 each bank's output."""
-    speed, resting = np.append(1, np.geomspace(0.25, 2, p.hidden_size)), -math.log(p.decay)
-    banks, q, noise = 1 + p.food_banks, 1 - np.exp(-speed), run.random("rate noise")
-    thresholds = run.random("thresholds")
-    r = np.tile(resting * speed, (banks, 1))
-    v = np.tile(within(p.output_weight_range, weight_draws(run)[2]), (banks, 1))
-    v[0] *= p.end_bank
-    u, z, use, chance, chosen = 0 * r, np.zeros(banks), np.zeros(banks), 1.0, 1
+    """Each trial's responses."""
 
-    low, high = 1 - math.exp(-1 / p.bank_reach), 1 - math.exp(-p.bank_reach)
-    g, followed = 0 * v, 0
+    def value(name, part=None):
+        return 0 if p.without == (part or name) else getattr(p, name)
 
-    def learn_rates(b):
-        steps = p.rate_learning * (q - u[b]) / np.sqrt(q * (1 - q))
-        r[b] = (r[b] * np.exp(steps if low < u[b, 0] < high else 5 * steps[0])).clip(1e-9, 20)
-
+    speed, rates, biases = np.array([p.first_speed, p.second_speed]), *map(run.random, NOISES)
+    first_pace, q = p.seconds_per_step / p.initial_interval_s, 1 - np.exp(-speed)
+    r, v, g = speed * first_pace, np.array([p.initial_bias, 0, 0]), 1.0
     for probe in is_probe:
-        steps = p.probe_length * p.interval if probe else p.interval + p.food_duration - 1
-        shares = 1 - np.exp(-math.exp(p.rate_noise * noise.standard_normal()) * r)
-        before, followed = followed, -np.expm1(-r[:, :1] / p.eligibility)
-        threshold = p.response_threshold + p.threshold_noise * thresholds.standard_normal()
-        kept_on, responses = np.exp(-p.output_speed * r[:, 0]), []
-        for t in range(1 - p.pause, steps + 1):
-            u = u + shares * (1 - u) if t > 0 else u * p.decay
-            h = np.clip(0.5 + p.hidden_gain * (u[:, 1:] - 0.5), 0, 1)
-            kept = kept_on if t > 0 else math.exp(-p.output_speed * resting)
-            z = kept * z + (1 - kept) * p.output_gain * (v * h).sum(axis=1)
-            y, reward = z.clip(0, 1), np.zeros(banks)
-            responses.append(chance * np.clip(p.response_gain * (y.sum() - threshold), 0, 1))
-            late = np.maximum(0, (u[:, 0] - q[0]) / (1 - q[0]))
-            if t == p.interval and not probe:
-                expecting = [b for b in range(1, banks) if low < u[b, 0] < high]
-                chosen = max(expecting, key=use.item) if expecting else 1 + use[1:].argmin()
-                use += 0.05 * ((np.arange(banks) == chosen) - use)
-                learn_rates(chosen)
-            if t >= p.interval and not probe:
-                reward[chosen] = 1
-            if t == steps and probe and late[chosen]:
-                reward[0 if p.end_bank else chosen] = p.end_reward * chance**2
-            extinction = -p.extinction_rate * (r[:, 0] if t > 0 else resting) * y
-            extinction *= np.where(late, chance**2, chance)
-            worth = reward * np.maximum(0, 1 - p.late_discount * late)
-            g += (followed if t > 0 else before) * (h - g)
-            v += (worth * p.food_rate * (1 - y))[:, None] * g
-            v += (extinction * (reward == 0))[:, None] * h
-        if probe and late[chosen]:
-            learn_rates(0)
-        chance += p.chance_learning * (1 - probe - chance)
-        u, z, g = (trace * (not p.clears) for trace in (u, z, g))
-        yield responses[p.pause :]
+        f = p.clock_speed * math.exp(value("rate_noise") * rates.standard_normal())
+        n, u, responses = value("bias_noise") * biases.standard_normal(), np.zeros(2), []
+        shares = 1 - np.exp(-f * r)
+        for t in range(1, 1 + (3 * p.interval if probe else p.interval + p.food_duration - 1)):
+            u = u + shares * (1 - u)
+            second = {"second_node": 0, "fading": 1}.get(p.without, 2 * (1 - u[1])) * (u[1] > 0.5)
+            h = np.array([1, np.clip(0.5 + p.hidden_gain * (u[0] - 0.5), 0, 1), second])
+            y = g / (1 + math.exp(-n - v @ h))
+            responses.append(y)
+            if probe or t < p.interval:
+                pace = first_pace if p.without == "scaled_extinction" else r[0] / speed[0]
+                v = v - p.weight_learning * p.extinction_ratio * p.clock_speed * pace * y * h
+                g *= max(0, 1 - value("gate_loss", "gate") * p.clock_speed * pace * y)
+            elif t == p.interval:
+                v, g = v + p.weight_learning * (1 - y) * h, g + p.gate_recovery * (1 - g)
+                r = r * np.exp(value("rate_learning") * (q - u) / np.sqrt(q * (1 - q)))
+        yield responses
 
 
-@settings(max_examples=15)
+NOISES = "rate noise", "bias noise"
+
+
+@settings(max_examples=25)
 @given(
     seed=st.integers(0, 1000),
     interval=st.integers(2, 90),
-    pause=st.integers(0, 12),
     food_duration=st.integers(1, 3),
-    hidden_size=st.integers(1, 12),
-    food_banks=st.integers(1, 3),
-    end_bank=st.booleans(),
-    clears=st.booleans(),
-    rate_noise=st.floats(0, 0.6),
-    late_discount=st.floats(0, 2),
-    response_threshold=st.floats(0, 0.05),
-    eligibility=st.floats(0.001, 1),
-    end_reward=st.floats(0.01, 1),
+    without=st.sampled_from(get_args(Ablation)),
+    seconds_per_step=st.floats(0.2, 2),
+    clock_speed=st.floats(0.5, 2),
+    hidden_gain=st.floats(1, 8),
+    weight_learning=st.floats(0.01, 0.3),
+    initial_bias=st.floats(-4, 1),
 )
 def test_any_net_matches_its_equations(seed, **given):
     given |= {"variant": "extended"}
@@ -88,15 +65,13 @@ def test_any_net_matches_its_equations(seed, **given):
         np.testing.assert_allclose(stored[: len(expected)], expected, atol=1e-9)
 
 
-def test_a_net_does_not_depend_on_larger_neighbours():
-    grid = {"food_banks": [1, 3], "hidden_size": [4, 12]}
-    together = simulate("timing_net", "peak", variant="extended", grid=grid)
-    alone = simulate("timing_net", "peak", variant="extended", food_banks=1, hidden_size=4)
-    np.testing.assert_array_equal(together.response[0, 0], alone.response)
+def test_a_net_does_not_depend_on_its_neighbours():
+    given = {"variant": "extended", "trials": 200}
+    together = simulate("timing_net", "peak", grid={"without": ["gate", "fading"]}, **given)
+    alone = simulate("timing_net", "peak", without="fading", **given)
+    np.testing.assert_array_equal(together.response[1], alone.response)
 
 
-def test_clearing_makes_the_pause_irrelevant():
-    grid = {"clears": [True, False], "pause": [2, 80]}
-    curves = simulate("timing_net", "peak", variant="extended", grid=grid).response
-    cleared, kept = abs(curves.diff("pause")).max(["pause", "replicate", "step"]).values
-    assert cleared < 1e-12 and kept > 0.02
+def test_the_defaults_are_the_values_fitted_to_the_scoreboard():
+    values = fitted_entry("timing_net_extended", {})["values"]
+    assert ExtendedParameters().model_dump(include=set(values)) == values

@@ -2,12 +2,9 @@ from timingnets import judge, simulate
 
 
 def test_a_phenomenon_is_judged_by_its_intervals_and_only_where_it_was_tested():
-    grid = {"food_banks": [2, 1]}
-    runs = simulate(
-        "timing_net", "battery", variant="extended", phenomena="mixed_intervals", grid=grid
-    )
-    verdicts = [judge("battery_mixed_intervals", runs.sel(food_banks=n)).verdict for n in (2, 1)]
+    runs = simulate(["let", "descriptive"], "battery", phenomena="mixed_intervals")
+    verdicts = [judge("battery_mixed_intervals", runs.isel(model=i)).verdict for i in range(2)]
     assert verdicts == ["reproduced", "differs"]
     assert judge("battery_mixed_intervals", runs).verdict == "not_judged"
-    one = runs.sel(food_banks=2)
-    assert judge("battery_gaps", one).verdict == "not_judged"
+    other = simulate("set", "battery", phenomena="peak_near_interval")
+    assert judge("battery_mixed_intervals", other).verdict == "not_judged"

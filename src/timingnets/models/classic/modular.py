@@ -50,7 +50,7 @@ _REPORTS = Reports(
 
 
 class ModularParameters(ModelParameters):
-    usual_response_scale: ClassVar[float] = 0.8
+    usual_response_scale: ClassVar[float] = 1.0
     procedure_defaults: ClassVar[Mapping[str, Any]] = {"food_duration": 1}
     only_in_gaps: ClassVar[tuple[str, ...]] = ("gap_retention",)
     fixed_at_start: ClassVar[tuple[str, ...]] = ("memory_steps", "initial_noise")

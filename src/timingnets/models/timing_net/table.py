@@ -24,25 +24,10 @@ _USUAL_NODES = "integrating"
 _RATES = {"scaling": "learned_rates"}
 _FIXED_LEAK = {**_RATES, "output_leak": "fixed"}
 _NO_LEAK = {**_RATES, "output_leak": "none"}
-# The extended net, and the same without each of its additions in turn.
-EXTENDED: dict[str, dict[str, Any]] = {
-    "extended": {},
-    "no_rate_noise": {"rate_noise": 0.0},
-    "no_clearing": {"clears": False},
-    "no_end_reward": {"end_reward": 0.0},
-    "no_eligibility": {"eligibility": 0.0},
-    "no_end_bank": {"end_bank": False},
-    "no_chance": {"chance_learning": 0.0},
-    "no_discount": {"late_discount": 0.0},
-    "no_threshold": {
-        "response_gain": 1.0,
-        "response_threshold": 0.0,
-        "threshold_noise": 0.0,
-    },
-    "one_food_bank": {"food_banks": 1},
-}
 VARIANTS: dict[str, dict[str, Any]] = {
     "standard": {},
+    "extended": {},
+    "scoreboard": {},  # any net, with the values that were fitted to the scoreboard
     # From the plain net to learned_rates, each adding one assumption to the one before.
     "plain_net": {"scaling": "none", "nodes": "leaky"},
     "threshold_nodes": {**_FIXED_LEAK, "scaled_extinction": False, "rate_learning": 0.0},
@@ -55,7 +40,6 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "leak_back": {**_RATES, "frozen_layer": "input"},
     "input_learning_back": _RATES,
     "full_input_learning": {**_RATES, "input_learning": 1.0},
-    **EXTENDED,
     "adaptive_delays": {"scaling": "adaptive_delays"},
 }
 
@@ -79,7 +63,7 @@ class Selectors(Settings):
 def row_of(selectors: Selectors) -> Row:
     variant, given = selectors.variant, selectors.model_dump(exclude_unset=True)
     values = VARIANTS[variant]
-    if variant in EXTENDED:
+    if variant == "extended":
         if selectors.scaling not in ("none", "learned_rates"):
             raise KeyedError("variant", f"{variant} is a net of its own, and takes no `scaling`")
         return Row("timing_net_extended", {"variant": variant}, values, (variant,))
@@ -88,7 +72,7 @@ def row_of(selectors: Selectors) -> Row:
             raise KeyedError("variant", f"{variant} needs {name} {values[name]}, not {given[name]}")
     scaling = (values | given).get("scaling", "none")
     selected = {"scaling": scaling, "variant": variant}
-    tags = [variant] if variant != "standard" else [scaling] * (scaling != "none")
+    tags = [scaling] * (scaling != "none" and not values) + [variant] * (variant != "standard")
     if scaling not in _WITH_OWN_NODES:
         selected["nodes"] = nodes = (values | given).get("nodes", _USUAL_NODES)
         tags += [nodes] * (nodes != values.get("nodes", _USUAL_NODES))

@@ -1,0 +1,1 @@
+"""Figures of the scoreboard, for any models."""
