@@ -32,7 +32,7 @@ PAIRS = {
     "time_and_rate": (extended(), timer("set")),
     "gaps": (timer("set"), timer("set", gap_retention=1)),
     "mixed_intervals": (timer("let"), timer("descriptive")),
-    "changed_interval": (extended(), timer("set", memory_size=1000)),
+    "changed_interval": (timer("descriptive"), timer("set", memory_size=1000)),
     "bisection": (timer("set", memory_bias=1), timer("set", memory_bias=1.3)),
     "weber_law": (timer("diffusion"), timer("set", **QUIET)),
     "context": (timer("descriptive"), timer("set")),

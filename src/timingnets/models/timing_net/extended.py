@@ -17,9 +17,9 @@ would have been at q_j = 1 - exp(-s_j), where s_j is its `speed`:
               ln r_j += rate_learning (q_j - u_j) / sqrt(q_j (1 - q_j))
     always:   v_j += weight_learning e h_j
 
-At first r_j = s_j / initial_interval_s, g = 1, v_0 = initial_bias and v_1 = v_2 = 0. The rates learn
+At first r_j = s_j / initial_interval_s, g = 1, v_0 = initial_bias and v_1 = v_2 = 0. Rates learn
 slowly and survive extinction, so acquisition is slow and reacquisition quick. The net was designed
-on the scoreboard's rats, and "fitted" marks the values that its search found for all of them.
+on the scoreboard's rats, and "fitted" marks the values that were found for all of them.
 
 >>> import timingnets
 >>> runs = timingnets.simulate("timing_net", "peak", variant="extended", interval=2000,
