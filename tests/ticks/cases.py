@@ -24,7 +24,7 @@ def _group(group, case):
 
 
 def has_lenss_derivatives(network, longest):
-    """False where ours are exact and Lens's are not, as docs/lens.md lists."""
+    """False where ours are exact and Lens's are not, as ticks/backward.py lists."""
     if network.boltzmann:
         return True
     order = list(network.sizes)

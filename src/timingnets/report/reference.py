@@ -18,6 +18,7 @@ from timingnets.report import tables
 from timingnets.report.api import api_page
 from timingnets.report.schema import json_schema
 from timingnets.report.tables import Table
+from timingnets.ticks.groups import Group
 
 _INTRODUCTION = """\
 # Config reference
@@ -56,6 +57,7 @@ def _page() -> str:
         tables.keys("A claim's control", Control),
         tables.keys("What a file includes", Includes),
         tables.keys("A study's description, under study", StudySettings),
+        tables.keys("A group of a Lens network", Group),
         tables.claim_tests(),
         tables.figure_kinds(),
         tables.curve_measures(),

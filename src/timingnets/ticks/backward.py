@@ -1,4 +1,14 @@
-"""Backpropagation through the remembered ticks."""
+"""Backpropagation through the remembered ticks.
+
+A continuous or SRBPTT network is swept back once an example, through its last `history_length`
+ticks; with the default history that is the exact gradient. The other types treat contexts and
+earlier ticks as constants. As in Lens, only continuous derivatives are divided by the ticks in an
+interval, and the logistic keeps its slope past the clip.
+
+We do not copy three faults of Lens 2.63. A short history corrupts its derivatives, where ours are
+truncated. Its continuous derivatives lag a tick at each integrator, and miss tick 0. And for a self
+or backward projection in another type, it uses the sender's current output, not the one sent.
+"""
 
 from typing import Any
 

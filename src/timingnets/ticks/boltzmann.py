@@ -1,4 +1,26 @@
-"""The engine of Boltzmann machines: each event is a clamped phase, a release and a free phase."""
+"""The engine of Boltzmann machines: each event is a clamped phase, a release and a free phase.
+
+All units update together, by y += r (f(gain x) - y), but one with an input other than NaN is held
+at it. With K ticks in an interval, the gain on a phase's tick m, counted from 0, is
+final_gain + (init_gain - final_gain) 0.5^(m / (anneal_time K)).
+
+1. Each unit starts at its input, or else its target, or else `init_output`. This takes no tick.
+2. In the clamped phase, units with targets are held at them, for at most graceTime.
+3. In the release, of one tick, each unit without an input moves towards `init_output`, by the share
+   `clamp_strength` of the way. Past the last tick, where Lens overruns its arrays, the example ends
+   unscored and is counted as cut.
+4. The free phase lasts at most maxTime - graceTime. The error is scored once, at its end.
+
+A link's derivative is the product of its units' outputs at the end of the free phase, less that at
+the end of the clamped phase. Links into an input group get none, and opposite links are separate.
+
+A phase lasts at least one tick, and at least minTime. It then ends early if no hidden or output
+unit moved by more than the criterion in that tick; `settling: per_interval` divides that by K.
+
+A test has no clamped phase. It settles by training's criterion unless given its own, since Lens's
+0.5 ends a phase at once. An example is correct if each free phase ends with every output nearer
+its target than `correct_within`, which never ends training. In Lens none is ever correct.
+"""
 
 import math
 from typing import Any

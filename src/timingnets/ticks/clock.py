@@ -1,4 +1,10 @@
-"""Lens's clock: intervals, ticks, dt and the history."""
+"""Lens's clock: intervals, ticks, dt and the history.
+
+`set_time` keeps what it is not given. It resets dt if given `ticks` without `dtfixed`, and the
+history unless given one. That follows Lens 2.63, where its manual resets dt only if the ticks
+change. As in the program, and against the manual, any type of network can have several ticks in an
+interval, and a continuous example has one tick more than intervals times ticks.
+"""
 
 import math
 from typing import Annotated, Literal, Self

@@ -1,4 +1,11 @@
-"""The engine of the networks that backpropagate: examples, event by event."""
+"""The engine of the networks that backpropagate: examples, event by event.
+
+Two rules follow Lens 2.63, and not its manual: maxTime and the limit on ticks win over minTime, and
+during graceTime the criterion sees the real targets. Times are always in intervals.
+
+Every output group counts towards a correct example, unless it has `criterion: none`. But only the
+groups of a continuous network, and those given a `criterion`, can end an event or training early.
+"""
 
 from timingnets.numerics.compiled import borrowing_kernel, inlined
 from timingnets.numerics.lanes import load, store

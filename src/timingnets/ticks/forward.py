@@ -1,4 +1,9 @@
-"""One tick of every group, for the examples that are running."""
+"""One tick of every group, for the examples that are running.
+
+The logistic's argument is clipped to ±16, and a unit's rate never is. A projection from the same
+group or a later one carries the outputs of the tick before. In a continuous network all do, and
+tick 0 is the reset state. An input of NaN counts as 0.
+"""
 
 from typing import Any
 

@@ -25,22 +25,34 @@ _KINDS_WITH = {
 class Group(Settings):
     """Units of one kind. A setting left out takes the network's value, or its type's."""
 
-    name: str = Field(min_length=1)
-    size: Count = Field(ge=1, le=MAX_UNITS)
-    kind: Literal["input", "elman", "hidden", "output", "input_output"] = "hidden"
-    source: str | None = Field(None, description="The group that an `elman` group copies")
-    activation: Literal["logistic", "soft_max"] = "logistic"
-    integration: Integration | None = None
-    dt_scale: NotNegative = 1.0
-    unit_dt_scales: tuple[NotNegative, ...] | None = None
-    init_output: Real | None = None
-    init_input: Real | None = None
+    name: str = Field(min_length=1, description="What projections and example files call it")
+    size: Count = Field(ge=1, le=MAX_UNITS, description="Its units")
+    kind: Literal["input", "elman", "hidden", "output", "input_output"] = Field(
+        "hidden", description="`elman` is a context; `input_output` is for Boltzmann machines"
+    )
+    source: str | None = Field(None, description="The later group that an `elman` group copies")
+    activation: Literal["logistic", "soft_max"] = Field("logistic", description="Its function f")
+    integration: Integration | None = Field(
+        None, description="By default `out` if continuous or Boltzmann, and else `none`"
+    )
+    dt_scale: NotNegative = Field(1.0, description="A factor on dt")
+    unit_dt_scales: tuple[NotNegative, ...] | None = Field(None, description="One for each unit")
+    init_output: Real | None = Field(
+        None,
+        description="Output as an example starts; by default the source's for `elman`, "
+        "1 / size for a soft-max, and else the network's",
+    )
+    init_input: Real | None = Field(None, description="Integrated input then; else the network's")
     bias: bool = Field(True, description="Whether its units have biases")
     biases: tuple[Real, ...] | None = Field(None, description="Initial values; else random")
-    error: Literal["cross_entropy", "sum_squared", "divergence"] | None = None
-    criterion: Literal["standard", "max", "none"] | None = None
-    train_group_crit: NotNegative | None = None
-    test_group_crit: NotNegative | None = None
+    error: Literal["cross_entropy", "sum_squared", "divergence"] | None = Field(
+        None, description="By default `divergence` for a soft-max, and else `cross_entropy`"
+    )
+    criterion: Literal["standard", "max", "none"] | None = Field(
+        None, description="Whether all outputs, the most active or none must be near their targets"
+    )
+    train_group_crit: NotNegative | None = Field(None, description="Replaces the network's")
+    test_group_crit: NotNegative | None = Field(None, description="Replaces the network's")
     gain: Real | None = Field(None, description="Boltzmann: replaces the annealed gain")
     clamp_strength: Share | None = Field(None, description="Boltzmann: replaces the network's")
     reset: bool = Field(True, description="Boltzmann: whether the release moves its units")

@@ -1,4 +1,10 @@
-"""The three weight updates."""
+"""The three weight updates.
+
+With G as the gradient, Δ = -learning_rate c G + momentum Δ - weight_decay w. `steepest` has no
+momentum. c is 1, except that `dougsMomentum` has c = 1 / max(1, ‖G‖). Batches cycle through the
+file in order. Training stops, after a batch's update, when all its examples are correct or its
+error is below `criterion`.
+"""
 
 import math
 from typing import NamedTuple

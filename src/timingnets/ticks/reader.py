@@ -1,4 +1,15 @@
-"""Lens's text example files. docs/lens-examples.md gives the format."""
+"""Lens's text example files. docs/lens-examples.md gives the format.
+
+These further rules are Lens's. A header ends at `;` or at the first thing that is not a setting. A
+setting may have the word NaN, in any case. A set's `min:-` or `max:-` is never reached, so the
+second needs a limit of `intervals`. A range's two parts in brackets are optional, in either order.
+The active value is the one that the entry's first event has at that point in the file, and `B:` and
+`b:` use `actI:` for both sides. A unit that the network lacks is an error once it is presented.
+A name may stand inside {}, (), [] or "". Commas separate nothing.
+
+Lens discards up to two whole numbers at the very start of a file. Where the last could be the first
+example's event count, we refuse the file, as we do a bare name that ends in `;`, unless `as_lens`.
+"""
 
 import gzip
 import re

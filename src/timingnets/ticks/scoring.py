@@ -1,4 +1,13 @@
-"""The error functions, their derivatives, and the group criterion."""
+"""The error functions, their derivatives, and the group criterion.
+
+Cross-entropy is t ln(t/y) + (1 - t) ln((1 - t)/(1 - y)), with 1e8 for infinity. Divergence is its
+first term, and sum-squared is (y - t)². All are summed over units, ticks and examples, and divided
+by the ticks in an interval.
+
+Each output must be strictly nearer its target than the criterion, so 0 fails even on a match. NaN
+targets always pass. Under `criterion: max` only the most active unit with a target must be that
+near, and it must have the largest target; the first unit wins ties.
+"""
 
 import math
 from typing import Any

@@ -81,7 +81,7 @@ class Simulator:
         z += r (x - z), and y = f(z)      with input integration,
 
     where f is the logistic and r = dt * group dt_scale * unit dt_scale, per tick. All are pure
-    numbers. docs/lens.md also gives the rules of soft-max groups and of Boltzmann machines.
+    numbers. A soft-max has exp(x) / Σ exp(x) for f. `ticks.boltzmann` describes those machines.
 
     Args:
         network: The groups, projections and clock.

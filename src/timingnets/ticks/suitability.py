@@ -1,6 +1,10 @@
 """Whether an example set suits a network. Planning reads this.
 
 Lens runs any set on any network, and so gives scores that mean nothing without a word.
+
+We refuse a set if all its inputs, or all its targets, name groups that the network lacks; if it
+trains with no input, or no target outside graceTime; if a `;` too many makes an empty example among
+others; or if an event's minTime is above 1, and its maxTime is the default of 1.
 """
 
 import math
