@@ -3,6 +3,7 @@
 They are each study's `picture`, and any other that docs/images/ already has.
 """
 
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -11,9 +12,10 @@ from PIL import Image
 from timingnets.config.loading import load_config
 from timingnets.core import sources
 from timingnets.core.files import write_text
+from timingnets.errors import InputError
 from timingnets.report.quoted import IMAGES, quoting_pages
 
-MOST_PIXELS, COLOURS = (1100, 1400), 48
+MOST_PIXELS, COLOURS = (1000, 1300), 128
 
 parser = ArgumentParser(description=__doc__)
 parser.add_argument("folder", nargs="?", type=Path, default=Path("results/figures"))
@@ -39,4 +41,7 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(parser.parse_args().folder)
+    try:
+        main(parser.parse_args().folder)
+    except InputError as error:
+        sys.exit(f"Error: {error}")

@@ -84,7 +84,7 @@ def _opening(study: Row, claims: dict[str, Row], config: Config) -> str:
     name = study["picture"]
     is_made = (config.root / IMAGES / f"{name}.png").exists()
     picture = f"![{config.figures[name].title}](../images/{name}.png)\n\n" if is_made else ""
-    return f"\n\n{picture}{_finding(study, claims)}\n\n"
+    return f"\n\n{_finding(study, claims)}\n\n{picture}"
 
 
 def _counts(claims: list[Row]) -> tuple[list[str], list[list[str]]]:
