@@ -135,9 +135,11 @@ class Runnable(Protocol):
 
     def at(self, parameters: Any) -> "Runnable":
         """Itself, with the dimensions that its variables have at a point's `parameters`."""
-        if self.entry.kind != "procedure" or not units_by_trial(parameters.task):
+        if "unit_activity" not in self.variables or not records_each_trial(parameters):
             return self
-        recorded = _unit_variables(self.model.name)
+        recorded = {"unit_activity": self.variables["unit_activity"]}
+        if self.entry.kind == "procedure":
+            recorded = _unit_variables(self.model.name)
         by_trial = {name: replace(v, dims=("trial", *v.dims)) for name, v in recorded.items()}
         return replace(self, variables={**self.variables, **by_trial})
 
@@ -149,6 +151,11 @@ class Overview:
     summary: str
     protocols: Mapping[str, Runnable]
     presets: Mapping[str, Mapping[str, Values]]
+
+
+def records_each_trial(parameters: Any) -> bool:
+    """Whether `unit_activity` has the dimension `trial`, at a point's `parameters`."""
+    return units_by_trial(parameters.task if isinstance(parameters, Pair) else parameters)
 
 
 def model_names() -> list[str]:

@@ -23,8 +23,16 @@ from timingnets.core.declarations import Cost
 from timingnets.core.plugins import naming_users_line
 from timingnets.errors import InputError, unknown
 from timingnets.parameters import KeyedError
-from timingnets.protocols import Point, Runnable, Unsuited, find_protocol, joined, model_names
-from timingnets.trials.declarations import Pair, units_by_trial
+from timingnets.protocols import (
+    Point,
+    Runnable,
+    Unsuited,
+    find_protocol,
+    joined,
+    model_names,
+    records_each_trial,
+)
+from timingnets.trials.declarations import Pair
 
 
 @dataclass(frozen=True)
@@ -106,10 +114,7 @@ def expand(settings: ExperimentSettings, context: ConfigContext) -> Experiment:
         costs.append(cost)
     limits.check_totals(costs, settings.replicates, blame)
     notes = given.notes_on(protocol, points)
-    if (
-        len({units_by_trial(p.parameters.task) for p in points if isinstance(p.parameters, Pair)})
-        > 1
-    ):
+    if len({records_each_trial(p.parameters) for p in points}) > 1:
         cause = "unit_activity would have `trial` at some points only; make two experiments"
         raise blame(("grid",), cause)
     if isinstance(settings.model, list):

@@ -96,7 +96,7 @@ def _run_one_model(
         if (units := own[0].units) is not None:
             rows = _unit_activity(units, coords, run.parameters.task)
             values |= {signal: rows[..., i, :] for i, signal in enumerate(reports.signals)}
-            values["unit_activity"] = rows[..., len(reports.signals) :, :]
+            values["unit_activity"] = rows[..., len(reports.signals) :, :].astype(np.float32)
         results.append(Result(values, coords))
     return results
 

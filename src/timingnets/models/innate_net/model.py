@@ -48,11 +48,14 @@ def _timing_cost(p: TimingParameters) -> Cost:
     if p.peak_times_ms:
         seconds += _readout_seconds(p, p.steps) + _frozen_seconds(p, p.steps, p.peak_trials)
     courses = 2 + p.record_trials * len(CONDITIONS) * SHOWN_TRIALS * (1 + SHOWN_UNITS)
+    trials = p.test_trials + len(CONDITIONS) * SHOWN_TRIALS if p.record_trials else 1
+    courses += p.record_activations * p.size * trials
     return Cost(seconds, 3000 + 4 * courses * math.ceil(p.steps / p.sample_ms), p.working_bytes)
 
 
 def _motor_cost(p: MotorParameters) -> Cost:
-    return Cost(2 * _session_seconds(p, p.steps), 150 * p.steps / p.sample_ms, p.working_bytes)
+    stored = (150 + 8 * p.size * p.record_activations) * p.steps / p.sample_ms
+    return Cost(2 * _session_seconds(p, p.steps), stored, p.working_bytes)
 
 
 def _discrimination_cost(p: InnateDiscriminationParameters) -> Cost:
@@ -66,6 +69,8 @@ INNATE_NET = Model(
 )
 _SHARED_DIMENSIONS = {
     "time": Variable("time from the pulse's end", "ms"),
+    "step": Variable("time from the pulse's end", "ms"),
+    "unit": Variable("unit"),
     "condition": Variable("condition"),
     "test_trial": Variable("test trial"),
 }
@@ -87,6 +92,7 @@ TIMING = Protocol(
         "training_error": Variable("squared error while learning", dims=("recurrent_trial",)),
         "trial_output": Variable("output", dims=("condition", "test_trial", "time")),
         "trial_rates": Variable("rate", dims=("condition", "test_trial", "unit", "time")),
+        "unit_activity": reservoir.UNIT_RATES,
         "noisy_r_squared": Variable("R² under noise", dims=("test_noise",)),
         "log_distance": Variable("log distance after a kick", dims=("trajectory", "lag")),
         "lyapunov_exponent": Variable("Lyapunov exponent", "1/s", ("trajectory",)),
@@ -97,7 +103,7 @@ TIMING = Protocol(
     dimensions=_SHARED_DIMENSIONS
     | {
         "recurrent_trial": Variable("trial of innate training"),
-        "unit": Variable("unit"),
+        "trial": Variable("test trial"),
         "test_noise": Variable("noise in the test"),
         "trajectory": Variable("trajectory"),
         "lag": Variable("time from the kick", "ms"),
@@ -116,6 +122,7 @@ MOTOR = Protocol(
         "pen": Variable("pen", dims=("pattern", "condition", "test_trial", "axis", "time")),
         "pen_target": Variable("target", dims=("pattern", "axis", "time")),
         "pen_error": Variable("error / the curve's radius", dims=("pattern", "condition", "time")),
+        "unit_activity": Variable("rate", dims=("pattern", "unit", "step")),
         "final_error": Variable("that error in the last third", dims=("pattern", "condition")),
         "diverged": Variable("run diverged"),
     },

@@ -21,6 +21,7 @@ def run(runs: Sequence[Run[MotorParameters]]) -> Iterator[Result]:
     for one in runs:
         p = one.parameters
         times = np.arange(1, p.drawing_ms + 1)[:: p.sample_ms]
+        steps = np.arange(0, p.steps + 1, p.sample_ms) - p.pulse_end_ms
         try:
             with np.errstate(over="ignore", invalid="ignore"):
                 values = _measure(one) | {"diverged": 0}
@@ -28,7 +29,7 @@ def run(runs: Sequence[Run[MotorParameters]]) -> Iterator[Result]:
             unknown = np.full((len(PATTERNS), len(CONDITIONS), len(times)), np.nan)
             values = {"pen_error": unknown, "final_error": unknown[..., 0], "diverged": 1}
         labels = {"pattern": PATTERNS, "condition": CONDITIONS, "axis": ("x", "y")}
-        yield Result(values, {"time": times, **labels})
+        yield Result(values, {"time": times, "step": steps, **labels})
 
 
 def curves(progress: Floats) -> Floats:
@@ -52,9 +53,12 @@ def _measure(run: Run[MotorParameters]) -> dict[str, ArrayLike]:
     radii = np.sqrt(targets.var(axis=-1).sum(axis=-1))
     distances = np.linalg.norm(pens - targets[:, None, None], axis=-2).mean(axis=-2)
     errors = distances / radii[:, None, None]
-    return {
+    values: dict[str, ArrayLike] = {
         "pen": pens[:, :, :SHOWN_TRIALS, :, :: p.sample_ms],
         "pen_target": targets[..., :: p.sample_ms].astype(np.float32),
         "pen_error": errors[..., :: p.sample_ms],
         "final_error": errors[..., -(p.drawing_ms // 3) :].mean(axis=-1),
     }
+    if p.record_activations:
+        values["unit_activity"] = np.array([session.rates(k).mean(0) for k in range(len(PATTERNS))])
+    return values

@@ -90,6 +90,9 @@ class InnateParameters(PlasticParameters):
     )
     perturbation_ms: Time = parameter(10, "ms", "Length of the perturbation", "cited")
     sample_ms: Time = parameter(5, "ms", "Time between stored samples", "ours")
+    record_activations: bool = parameter(
+        False, "1", "Also store each unit's rate in the unperturbed test trials", "ours"
+    )
 
     @property
     def pulse_end_ms(self) -> int:
@@ -102,6 +105,9 @@ class InnateParameters(PlasticParameters):
         """Held through trials of this many steps in all."""
         lessons = 4 * self.plastic * steps / self.update_every
         tests = 100 * (32 + self.test_trials) * steps
+        tests += (
+            self.record_activations * 4 * self.size * self.test_trials * steps // self.sample_ms
+        )
         return self.plastic_bytes + (24 + 80 * self.density) * self.size**2 + lessons + tests
 
 

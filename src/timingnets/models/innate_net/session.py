@@ -130,6 +130,16 @@ class InnateSession:
         outputs = self.test(f"test of input {channel}", readout, trials, p.noise)
         return outputs.reshape(2, p.test_trials, *outputs.shape[1:])
 
+    def rates(self, channel: int) -> Singles:
+        """(trial, unit, sample), in the plain trials of `test_perturbed`."""
+        p, steps = self.p, np.arange(0, self.steps + 1, self.p.sample_ms)
+        rates = np.empty((p.test_trials, len(steps), p.size), np.float32)
+        inputs = [pulse(p, self.steps, channel)] * p.test_trials
+        for lanes, tile in self._tiles(f"test of input {channel}", inputs, p.noise):
+            tile.keep(tile.rates, np.tile(steps, (len(rates[lanes]), 1)), rates[lanes])
+            tile.advance_to(self.steps)
+        return rates.swapaxes(1, 2)
+
     def _tiles(
         self, purpose: str, inputs: Sequence[Floats], noise: float
     ) -> Iterator[tuple[slice, Tile]]:

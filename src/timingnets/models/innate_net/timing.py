@@ -32,6 +32,7 @@ def run(runs: Sequence[Run[TimingParameters]]) -> Iterator[Result]:
             "test_noise": sorted(p.test_noises),
             "peak": sorted(p.peak_times_ms),
         }
+        coords |= {"step": coords["time"], "trial": np.arange(1, p.test_trials + 1)}
         try:
             with np.errstate(over="ignore", invalid="ignore"):
                 values = _measure(one) | {"diverged": 0}
@@ -92,7 +93,14 @@ def _measure(run: Run[TimingParameters]) -> Values:
     if p.recurrent_trials:
         values["training_error"] = errors
     if p.record_trials:
-        values |= {"trial_output": sampled[:, :, 0], "trial_rates": sampled[:, :, 1:]}
+        # It shares the dimension `unit` with `unit_activity`.
+        units = p.size if p.record_activations else SHOWN_UNITS
+        shown = np.full((*sampled.shape[:2], units, sampled.shape[3]), np.nan, np.float32)
+        shown[:, :, :SHOWN_UNITS] = sampled[:, :, 1 : units + 1]
+        values |= {"trial_output": sampled[:, :, 0], "trial_rates": shown}
+    if p.record_activations:
+        rates = session.rates(0)
+        values["unit_activity"] = rates if p.record_trials else rates.mean(axis=0)
     if p.test_noises:
         trials = [pulse(p, p.steps)] * p.test_trials
         noisy = (session.test("noise", readout, trials, level) for level in sorted(p.test_noises))

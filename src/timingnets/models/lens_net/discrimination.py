@@ -39,7 +39,8 @@ def run(runs: Sequence[Run[LensDiscriminationParameters]]) -> Iterator[Result]:
         text = as_example_file(p, taught if p.training_trials else tested[:1])
         examples = parse_examples(text)
         simulator, learning = trained(p.network, examples, one.random("weights"), *p.spells)
-        yield joined(learning, _scores(_leanings(p, simulator, tested), tested, taught))
+        units = [_hidden_units(p, simulator, tested)] if p.record_activations else []
+        yield joined(learning, _scores(_leanings(p, simulator, tested), tested, taught), *units)
 
 
 def as_example_file(p: LensDiscriminationParameters, trials: Trials) -> str:
@@ -90,6 +91,17 @@ def _leanings(p: LensDiscriminationParameters, simulator: Simulator, trials: Tri
     means = np.array([t.outputs["long"][~np.isnan(t.targets["long"])].mean() for t in traces])
     leanings: Array = means[which] - _NEUTRAL
     return leanings
+
+
+def _hidden_units(p: LensDiscriminationParameters, simulator: Simulator, trials: Trials) -> Result:
+    """Their mean output from the first pulse on, for as long as every trial lasts."""
+    examples = parse_examples(as_example_file(p, trials))
+    onsets = np.rint((p.lead_in_ms + trials.delays_ms) * p.ticks_per_interval / p.interval_ms)
+    total = np.zeros(0)
+    for index, onset in enumerate(onsets.astype(int)):
+        outputs = simulator.trace(examples, index).outputs["hidden"][onset:]
+        total = total[: len(outputs)] + outputs[: len(total)] if index else outputs.copy()
+    return Result({"unit_activity": total.T / len(onsets)})
 
 
 def _scores(leanings: Array, trials: Trials, taught: Trials) -> Result:

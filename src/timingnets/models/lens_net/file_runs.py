@@ -130,6 +130,16 @@ def _trace(p: ExamplesParameters, simulator: Simulator, examples: ExampleSet) ->
         if p.groups_of("hidden"):
             values["hidden_output"] = rows(trace.outputs, "hidden")
             coords["hidden_unit"] = _units(p, "hidden")
+    if p.record_activations:
+        # The hidden units join the dimension `unit`, and have none of the outputs' variables.
+        hidden = [g for g in p.groups if g.computes and not g.serves_as("output")]
+        names = [f"{group.name}:{unit}" for group in hidden for unit in range(group.size)]
+        for name in ("output", "target", "unit_criterion"):
+            blank = np.full((len(names), *values[name].shape[1:]), np.nan)
+            values[name] = np.concatenate([values[name], blank])
+        values["unit_activity"] = np.hstack([trace.outputs[g.name] for g in (*outputs, *hidden)]).T
+        coords["unit"] += names
+        coords["step"] = np.rint(trace.time * p.ticks_per_interval).astype(int)
     return Result(values, coords)
 
 

@@ -66,6 +66,7 @@ def _examples_cost(p: ExamplesParameters) -> Cost:
     inputs, outputs = (sum(g.size for g in p.groups_of(kind)) for kind in ("input", "output"))
     numbers = 4 * count + ticks * (2 + inputs + 2 * outputs)
     numbers += p.boltzmann * ticks * (2 + sum(g.size for g in p.groups_of("hidden")))
+    numbers += p.record_activations * 3 * ticks * sum(p.sizes.values())
     numbers += p.record_weights * sum(p.sizes.values()) ** 2
     return _file_cost(p, _pass_seconds(p, p.tested), numbers)
 
@@ -83,7 +84,7 @@ def _discrimination_cost(p: LensDiscriminationParameters) -> Cost:
     testing = unlike * (2e-4 + ticks * _tick_seconds(network, 1))
     return Cost(
         cost.seconds + 1.5e-4 * p.training_trials + testing,
-        cost.result_bytes + 8 * intervals,
+        cost.result_bytes + 8 * (intervals + p.record_activations * p.hidden_size * ticks),
         cost.working_bytes + 9 * _BYTES_PER_EVENT * (p.training_trials + unlike),
     )
 
@@ -97,6 +98,7 @@ _LEFT_OUT = {
     "cut_training_examples": Variable("training examples that the time limit cut short"),
     "ignored_ranges": Variable("ranges that name a group which the network lacks"),
 }
+_UNIT_ACTIVITY = Variable("output", dims=("unit", "step"))
 _BATCH = {"batch": Variable("weight update")}
 
 LENS_NET = Model(
@@ -116,6 +118,7 @@ EXAMPLES = Protocol(
         "output": Variable("output", dims=("unit", "time")),
         "target": Variable("target", dims=("unit", "time")),
         "input": Variable("input", dims=("input_unit", "time")),
+        "unit_activity": _UNIT_ACTIVITY,
         "hidden_output": Variable("hidden output", dims=("hidden_unit", "time")),
         "phase": Variable("phase: 0 positive, 1 release, 2 negative", dims=("time",)),
         "gain": Variable("gain", dims=("time",)),
@@ -137,6 +140,7 @@ EXAMPLES = Protocol(
     },
     dimensions={
         "time": Variable("time", "intervals"),
+        "step": Variable("time", "ticks"),
         "unit": Variable("output unit"),
         "input_unit": Variable("input unit"),
         "hidden_unit": Variable("hidden unit"),
@@ -176,7 +180,13 @@ DISCRIMINATION = Protocol(
         "accuracy": Variable("accuracy on new trials"),
         "unseen_accuracy": Variable("accuracy on trials that training never had"),
         "long_choices": Variable('share of "long" choices', dims=("interval",)),
+        "unit_activity": _UNIT_ACTIVITY,
         **_TRAINING,
     },
-    dimensions={"interval": Variable("interval", "ms"), **_BATCH},
+    dimensions={
+        "interval": Variable("interval", "ms"),
+        "unit": Variable("hidden unit"),
+        "step": Variable("time from the first pulse", "ticks"),
+        **_BATCH,
+    },
 )

@@ -115,6 +115,9 @@ class ExamplesParameters(FileParameters):
         0, "1", "The example of that run whose ticks are stored, counted from 0", "ours", ge=0
     )
     record_weights: bool = parameter(False, "1", "Whether the final weights are stored", "ours")
+    record_activations: bool = parameter(
+        False, "1", "Also store the output and hidden units in the traced example", "ours"
+    )
 
     @property
     def tested(self) -> InputFile:
@@ -182,6 +185,9 @@ class LensDiscriminationParameters(Training, TaskParameters):
     batch_size: Count = redeclared(Training, "batch_size", 8)
     slow_share: Share = parameter(
         0.2, "1", "Share of the updates, at the end, with a tenth of the learning rate", "ours"
+    )
+    record_activations: bool = parameter(
+        False, "1", "Also store the hidden units' mean output in the test trials", "ours"
     )
 
     @property

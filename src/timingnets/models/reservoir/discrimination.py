@@ -54,6 +54,11 @@ def discriminate(
         values |= _information(run, test) | _components(p, training.readout, test)
     if p.record_trials:
         values["example_output"] = session.whole_outputs(test.trials, training.readout).astype("f4")
+    if p.record_activations:
+        rates = np.tanh(test.states).T
+        values["unit_activity"] = rates if p.record_trials else rates.mean(axis=0)
+        coords["step"] = np.array(p.sample_steps) - p.steps_in(p.lead_in_ms)
+        coords["trial"] = coords["test_trial"]
     if p.record_weights:
         values["recurrent_weights"] = session.network.matrix().astype(np.float32)
         values["input_weights"] = session.network.input_weights[:, 0]

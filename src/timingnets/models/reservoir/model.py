@@ -11,6 +11,7 @@ from timingnets.models.reservoir.parameters import (
 from timingnets.numerics.widths import LANES_32
 
 POSTER_ACCURACY = 0.9575
+UNIT_RATES = Variable("rate", dims=("unit", "step"))
 
 
 def tiles(trials: int) -> int:
@@ -48,6 +49,8 @@ def _discrimination_cost(p: DiscriminationParameters) -> Cost:
         p.record_trials * (2 * samples + 16 * len(p.whole_trial_steps))
         + p.record_weights * p.size**2 // 2
     )
+    kept = samples if p.record_trials else len(p.sample_steps)
+    numbers += p.record_activations * kept * p.size // 2
     return Cost(seconds, 8 * numbers, p.working_bytes)
 
 
@@ -56,7 +59,8 @@ def _periodic_cost(p: PeriodicParameters) -> Cost:
     updates = p.steps_in(p.training_periods * p.period_ms) / p.update_every
     seconds = steps * _step_seconds(p) + updates * _update_seconds(p.size)
     working = (8 + 80 * p.density) * p.size**2 + 200 * steps
-    return Cost(seconds, 16 * p.duration_ms / p.sample_ms, working)
+    each_sample = 16 + 4 * p.size * p.record_activations
+    return Cost(seconds, each_sample * p.duration_ms / p.sample_ms, working)
 
 
 RESERVOIR = Model(
@@ -91,6 +95,7 @@ DISCRIMINATION = Protocol(
         "window_components": Variable(
             "projection in the answer's window", dims=("test_trial", "component")
         ),
+        "unit_activity": UNIT_RATES,
         "recurrent_weights": Variable("recurrent weight", dims=("neuron", "source")),
         "input_weights": Variable("input weight", dims=("neuron",)),
         "readout_weights": Variable("readout weight", dims=("neuron",)),
@@ -105,6 +110,9 @@ DISCRIMINATION = Protocol(
         "component": Variable("principal component"),
         "neuron": Variable("neuron"),
         "source": Variable("source neuron"),
+        "unit": Variable("neuron"),
+        "step": Variable("time from the first pulse", "steps"),
+        "trial": Variable("test trial"),
     },
 )
 
@@ -119,7 +127,12 @@ PERIODIC = Protocol(
         "output": Variable("output", dims=("time",)),
         "target": Variable("target", dims=("time",)),
         "test_error": Variable("r.m.s. error after learning / the target's s.d."),
+        "unit_activity": UNIT_RATES,
         "diverged": Variable("run diverged"),
     },
-    dimensions={"time": Variable("time", "ms")},
+    dimensions={
+        "time": Variable("time", "ms"),
+        "unit": Variable("neuron"),
+        "step": Variable("time", "steps"),
+    },
 )

@@ -38,6 +38,7 @@ class NetworkParameters(Settings):
     update_every: Count = parameter(
         5, "steps", "Steps from one update of the readout to the next", "ours", ge=1, le=_MAX_STEPS
     )
+    record_activations: bool = parameter(False, "1", "Also store each neuron's rate", "ours")
 
     @model_validator(mode="after")
     def _step_is_small(self) -> Self:
@@ -121,8 +122,9 @@ class DiscriminationParameters(NetworkParameters, TaskParameters):
             raise KeyedError("solver", "`direct` cannot learn with feedback; use `step`")
         if self.feedback and self.readout_bias:
             raise KeyedError("readout_bias", "cannot be combined with feedback")
-        if self.record_trials and not self.analysed:
-            raise KeyedError("record_trials", "needs at least 4 test_trials and analysed_trials")
+        for name in ("record_trials", "record_activations"):
+            if getattr(self, name) and not self.analysed:
+                raise KeyedError(name, "needs at least 4 test_trials and analysed_trials")
         if (gigabytes := self.working_bytes / 1e9) > MAX_GIGABYTES:
             raise KeyedError(
                 "size",
@@ -180,6 +182,7 @@ class DiscriminationParameters(NetworkParameters, TaskParameters):
     def working_bytes(self) -> float:
         rates = 160 * len(self.update_steps) * self.readout_size
         states = 4 * self.analysed * len(self.sample_steps) * self.size
+        states *= 1 + self.record_activations
         return (24 + 40 * self.density) * self.size**2 + max(rates, states) + 3000 * self.steps
 
 

@@ -37,7 +37,9 @@ def units_keep_their_order(runs: xr.Dataset) -> list[Check]:
 @claim
 def units_widen(runs: xr.Dataset) -> list[Check]:
     """Of the units that rise and fall, those that peak later are wider."""
-    return [Check("correlation of width and latency", bootstrap(measures.widening(_units(runs))), 0.4)]
+    return [
+        Check("correlation of width and latency", bootstrap(measures.widening(_units(runs))), 0.4)
+    ]
 
 
 @claim
@@ -54,5 +56,8 @@ def centres_move_as_in_striatum(runs: xr.Dataset) -> list[Check]:
     # Activity that goes below 0 is raised, since a firing rate cannot.
     centres = measures.centres(units - units.min(["interval", "step"]).clip(max=0))
     ratios = (centres.sel(interval=12, drop=True) / centres.drop_sel(interval=12)).median("unit")
-    limits, words = (_RATS - _RATIO_SLACK, _RATS + _RATIO_SLACK), f"within {_RATIO_SLACK} of the rats'"
+    limits, words = (
+        (_RATS - _RATIO_SLACK, _RATS + _RATIO_SLACK),
+        f"within {_RATIO_SLACK} of the rats'",
+    )
     return [Check("centre at 12 s / at the others", bootstrap(ratios), *limits, tolerance=words)]

@@ -128,7 +128,11 @@ def codes(request: Request) -> Drawing:
 
 def _coloured_units(runs: xr.Dataset) -> Iterator[tuple[str, xr.DataArray, ColorType]]:
     models = _models(runs)
-    names = [m["model"].item() if "model" in m.coords else m.attrs["model"] for m in models.values()]
-    hues = colours_of(names, "model") if len(set(names)) == len(names) else colours(len(names), False)
+    names = [
+        m["model"].item() if "model" in m.coords else m.attrs["model"] for m in models.values()
+    ]
+    hues = (
+        colours_of(names, "model") if len(set(names)) == len(names) else colours(len(names), False)
+    )
     for (name, model), hue in zip(models.items(), hues, strict=True):
         yield name, measures.before_food(model), hue

@@ -41,7 +41,9 @@ def trajectories(request: Request) -> Drawing:
     )
     tables = []
     for (units, output), (name, run) in zip(axes.T, columns, strict=True):
-        run = run.dropna("time", subset=["target"])
+        run = run.dropna("time", subset=["target"]).dropna(
+            "unit", how="all", subset=["trial_rates"]
+        )
         time, offsets = run["time"], _UNIT_SPACING * np.arange(run.sizes["unit"])
         output.plot(time, run["target"], color=BLACK, linewidth=1.8, label="Target")
         for condition, colour in _CONDITIONS.items():
