@@ -3,7 +3,24 @@ study:
   summary: >-
     Learned rates, a fixed reservoir and recurrence tuned by reward meet the same procedures, with
     LeT's chain of states, and their units are compared with striatal neurons.
-  result: units_rescale_in_blocks
+  finding: >-
+    To tell the three theories apart, train for a long time at two intervals and look at the units.
+    A reservoir's units keep their pace, while those of Hopson's net and of the reward-tuned rate
+    net slow down nearly in proportion; Hopson's climb towards the food, and the rate net's fade
+    from the cue. None of the three rescales within a few dozen rewards, as the striatal neurons of
+    Mello, Soares and Paton do, and only LeT's chain of states, whose pace is defined to follow
+    the food, does so.
+  rests_on:
+    units_rescale_after_training_reservoir: differs
+    units_rescale_after_training_rate_net: reproduced
+    timing_net_units_climb: reproduced
+    rate_net_units_fade: reproduced
+    units_rescale_in_blocks_reservoir: differs
+    units_rescale_in_blocks_rate_net: differs
+    units_rescale_in_blocks_let: reproduced
+  picture: theories_story
+  result: units_rescale_after_training
+  departure: units_rescale_in_blocks
   tuned: []
 
 experiments:
@@ -22,7 +39,7 @@ experiments:
     protocol: serial_intervals
     set: {record_activations: true, pause: 80}
     grid: {interval: &serial [12, 24, 36, 48, 60]}
-    replicates: 8
+    replicates: 24
     quick: {set: {rounds: 2}, grid: {interval: [12, 60]}, replicates: 2}
 
   # Controls.
@@ -75,11 +92,10 @@ figures:
       the units fire in turn, how many independent time courses they have, and when the typical unit
       is most active.
 
-# Each `says` ends with what we expected before the study was first run.
+# What we expected was written before the study was first run.
 claims:
   units_rescale_after_training:
-    says: >-
-      After long training at each interval, the units of {model} have rescaled in proportion to it.
+    says: After long training, the units rescale with the interval.
     basis: prediction
     test: units_rescale
     reads: theories_peak

@@ -19,6 +19,7 @@ procedures:
   bisection: [church1977]
   battery: [church1994, church1977, guilhardi2007, buritica2019]
   scoreboard: [church1994, guilhardi2007, buritica2019]
+  serial_intervals: [mello2015]
   single_trials: [church1994]
 datasets:
   peak_rats: [buritica2019]
@@ -137,6 +138,13 @@ references:
     volume: 92
     pages: 423-458
     year: 2009
+  mello2015:
+    authors: ["Mello, G. B. M.", "Soares, S.", "Paton, J. J."]
+    title: A scalable population code for time in the striatum
+    journal: Current Biology
+    volume: 25
+    pages: 1113-1122
+    year: 2015
   vitay2016:
     authors: ["Vitay, Julien"]
     title: "[Re] Robust timing and motor patterns by taming chaos in recurrent neural networks"

@@ -27,7 +27,7 @@ def units_rescale(runs: xr.Dataset) -> list[Check]:
 def units_keep_their_order(runs: xr.Dataset) -> list[Check]:
     """The units differ in latency, and have the same order at the shortest and longest interval."""
     units = _units(runs)
-    spread = measures.latencies(units.isel(interval=-1, drop=False)).std("unit")
+    spread = measures.latencies(units.isel(interval=-1)).std("unit")
     return [
         Check("rank correlation of latencies", bootstrap(measures.kept_order(units)), 0.5),
         Check("s.d. of latencies / interval", bootstrap(spread.drop_vars("interval")), 0.05),
@@ -44,9 +44,10 @@ def units_widen(runs: xr.Dataset) -> list[Check]:
 
 @claim
 def units_peak_between(runs: xr.Dataset, *, earliest: float, latest: float) -> list[Check]:
-    """The median unit is most active between these shares of the interval."""
-    peaks = bootstrap(measures.relative_peaks(_units(runs)))
-    return [Check("median unit's peak / interval", peaks, earliest, latest)]
+    """The median unit is most active between these shares of the longest interval."""
+    units = _units(runs)
+    peaks, interval = bootstrap(measures.median_peaks(units)), units["interval"][-1].item()
+    return [Check("median unit's peak step", peaks, earliest * interval, latest * interval)]
 
 
 @claim

@@ -16,7 +16,7 @@ from timingnets.figures.named_colours import colours_of
 from timingnets.figures.panels import label_outer, shade, tidy
 from timingnets.figures.procedures.nets import split_nets
 from timingnets.figures.requirements import needs
-from timingnets.figures.style import GUIDE, colours
+from timingnets.figures.style import GUIDE, SKY, colours
 from timingnets.figures.words import diverged_note, name_of, runs_text
 from timingnets.measures.population import dimensions, sequentiality
 from timingnets.measures.runs import sound
@@ -62,7 +62,7 @@ def units(request: Request) -> Drawing:
             image = ax.imshow(
                 rows, "magma", vmin=0, vmax=1, extent=extent, aspect="auto", interpolation="nearest"
             )
-            ax.axvline(interval, **GUIDE | {"color": "white", "zorder": 2})
+            ax.axvline(interval, **GUIDE | {"color": SKY, "linewidth": 1, "zorder": 2})
             ax.set(yticks=[], ylabel=f"Food at {interval}" if column[0] is axes[0, 0] else "")
             curve = _response(column[-1], runs.sel(interval=interval, step=slice(last)), colour)
             tables.append(tidy(curve, panel=name))
@@ -91,10 +91,10 @@ def stretch(request: Request) -> Drawing:
     """How far each model's units stretch, from the shortest interval to the others."""
     ax, tables = request.place.subplots(), []
     intervals = np.sort(request.runs["interval"].values)
-    for name, own, colour in _coloured_units(request.runs):
+    for (name, own, colour), marker in zip(_coloured_units(request.runs), "osv^DP", strict=False):
         found = bootstrap(measures.stretches(own)).as_dataset()
         found = found.reindex(interval=intervals, fill_value=1)
-        ax.plot(intervals, found["value"], "o-", color=colour, label=name)
+        ax.plot(intervals, found["value"], marker=marker, color=colour, label=name)
         shade(ax, intervals, found["low"], found["high"], colour)
         tables.append(tidy(found, line=name))
     ax.plot(intervals, intervals / intervals[0], label="In proportion", **GUIDE)
@@ -114,7 +114,8 @@ def codes(request: Request) -> Drawing:
         found = {
             "Sequentiality": sequentiality(longest),
             "Dimensions": dimensions(longest),
-            "Median unit's peak / interval": measures.relative_peaks(own),
+            "Median unit's peak / interval": measures.median_peaks(own)
+            / longest["interval"].item(),
         }
         for ax, (measure, values) in zip(axes, found.items(), strict=True):
             ax.plot(values, [name] * values.size, "o", color=colour, alpha=0.6, clip_on=False)

@@ -63,11 +63,11 @@ def widening(units: xr.DataArray) -> xr.DataArray:
     return _correlation(width(curves, "step"), peak_time(curves, "step"))
 
 
-def relative_peaks(units: xr.DataArray) -> xr.DataArray:
-    """The median unit's time of most activity at the longest interval, as a share of it."""
+def median_peaks(units: xr.DataArray) -> xr.DataArray:
+    """The median unit's step of most activity, at the longest interval."""
     curves = units.isel(interval=-1, drop=True)
     peaks = curves.fillna(-np.inf).idxmax("step").where(curves.notnull().any("step"))
-    return xr.DataArray(peaks.median("unit") / units["interval"][-1].item())
+    return xr.DataArray(peaks.median("unit"))
 
 
 def _correlation(first: xr.DataArray, second: xr.DataArray) -> xr.DataArray:
