@@ -9,7 +9,7 @@ from timingnets.measures.judgement import verdict_of
 from timingnets.studies.theories import claims
 
 INTERVAL = xr.DataArray(values := [12, 24, 36, 48, 60], {"interval": values})
-STEP = xr.DataArray(values := np.arange(1, 61), {"step": values})
+TIME = xr.DataArray(np.arange(0.5, 60), {"step": np.arange(1, 61)})
 PLACE = xr.DataArray(np.linspace(0.1, 0.9, 20), {"unit": np.arange(20)})
 TESTS = (
     claims.units_rescale,
@@ -27,12 +27,12 @@ SHUFFLED = xr.where(
     INTERVAL == 12, PLACE.copy(data=np.random.default_rng(0).permutation(PLACE)), PLACE
 )
 CASES = {
-    "striatal": (bumps(STEP / INTERVAL), "yyyy"),
-    "of one width": (bumps(STEP / INTERVAL, width=0.08), "yyny"),
-    "in a new order": (bumps(STEP / INTERVAL, SHUFFLED), "nnyy"),
-    "over by step 12": (bumps(STEP / 12) + 0 * INTERVAL, "nnyn"),
-    "ramps": (PLACE * STEP / INTERVAL, "ynny"),
-    "ramps that ignore the interval": (PLACE * STEP / 60 + 0 * INTERVAL, "nnny"),
+    "striatal": (bumps(TIME / INTERVAL), "yyyy"),
+    "of one width": (bumps(TIME / INTERVAL, width=0.08), "yyny"),
+    "in a new order": (bumps(TIME / INTERVAL, SHUFFLED), "nnyy"),
+    "over by step 12": (bumps(TIME / 12) + 0 * INTERVAL, "nnyn"),
+    "ramps": (PLACE * TIME / INTERVAL, "ynny"),
+    "ramps that ignore the interval": (PLACE * TIME / 60 + 0 * INTERVAL, "nnny"),
 }
 
 
@@ -49,5 +49,5 @@ def test_each_test_passes_the_right_units_and_fails_the_wrong(case):
 @pytest.mark.parametrize("kind", ["units", "stretch", "codes"])
 def test_the_figures_draw_one_model_alone(kind):
     given = {"grid": {"interval": [12, 24]}, "rounds": 1, "record_activations": True}
-    figure = plot(simulate("let", "serial_intervals", **given), kind=f"theories.{kind}")
+    figure = plot(f"theories.{kind}", simulate("let", "serial_intervals", **given))
     assert any(ax.lines for ax in figure.axes)
