@@ -136,7 +136,7 @@ def _varies(values: Floats) -> NDArray[np.bool_]:
 def _whole(values: Floats) -> tuple[Floats, NDArray[np.bool_]]:
     """The units that vary, at the steps that all of those have; and which steps these are."""
     values = values[_varies(values)]
-    known = np.isfinite(values).all(axis=0)
+    known = np.asarray(np.isfinite(values).all(axis=0))
     values = values[:, known]
     return values[_varies(values)], known
 

@@ -162,7 +162,8 @@ class Reservoirs(Compiled):
         self.learners["every"][lane] = p.update_every
 
     def units(self) -> Floats:
-        return self.rates
+        rates: Floats = self.rates
+        return rates
 
     def state(self, lane: int) -> State:
         return State({"readout_weights": self.readout[:, lane].copy()})

@@ -70,7 +70,7 @@ def units(request: Request) -> Drawing:
         column[-1].set(xlim=(0, last), ylim=(0, None))
     label_outer(list(axes[-1]), "Time (steps)", "Response")
     request.place.colorbar(image, axes[:-1].flat, "Activity / the unit's range")
-    request.place.legend(*axes[-1, 0].get_legend_handles_labels(), title="Food at step")
+    request.place.legend(axes[-1, 0].get_legend_handles_labels()[0], title="Food at step")
     request.place.lettered = list(axes[0])
     note = "A row is a responsive unit of the first run, in its order at the longest interval."
     note += f" Responses are means of {runs_text(request.runs)}, ±1 s.d."
@@ -82,7 +82,7 @@ def _response(ax: Axes, runs: xr.Dataset, colour: ColorType) -> xr.Dataset:
     mean, sd, interval = each.mean("replicate"), each.std("replicate"), runs["interval"].item()
     ax.plot(each["step"], mean, color=colour, label=str(interval))
     shade(ax, each["step"], mean - sd, mean + sd, colour)
-    ax.axvline(interval, **GUIDE | {"color": colour})
+    ax.axvline(interval, **GUIDE).set_color(colour)
     return xr.Dataset({"response": mean, "sd": sd})
 
 
