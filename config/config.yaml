@@ -13,6 +13,7 @@ studies:
   - laje2013
   - consolidation
   - lens
+  - theories
   - compare
 
 # Parameters shared by all of a model's experiments, such as `timing_net: {decay: 0.9}`.
