@@ -105,6 +105,7 @@ claims:
       model:
         timing_net:
           says: After long training, the timing net's units rescale with the interval. We expected so.
+          basis: tuned  # its defaults were chosen for a scalar response over these intervals
         reservoir:
           says: After long training, the reservoir's units rescale with the interval. We expected not, since only its readout learns.
         rate_net:
