@@ -24,7 +24,10 @@ def test_every_study_is_in_the_default_and_no_two_share_a_name():
     assert set(config.studies) == set(built_in_studies(ROOT))
     for name, study in config.studies.items():
         for section in ("experiments", "figures", "claims"):
-            assert set(config.entries_of(name, section)) == set(study.layer.data.get(section, ()))
+            ranging = config.merged.value_claims if section == "claims" else {}
+            own = config.entries_of(name, section)
+            written = {ranging[key].shared_keys[1] if key in ranging else key for key in own}
+            assert written == set(study.layer.data.get(section, ()))
     assert {claim.settings.figure for claim in config.claims.values()} <= {None, *config.figures}
     assert not any(claim.change for claim in config.claims.values())
 
