@@ -120,19 +120,22 @@ class StepProcedure:
                     raise
                 except Exception:
                     types = tuple(map(numba.typeof, (settings[0], states[0], boxes[0], random)))
-                    raise explained(step, types, self.compiler.files) from None
+                    cause = str(explained(step, types, self.compiler.files))
+                    raise InputError(
+                        cause.replace("in the state", "in `box` or the state")
+                    ) from None
             try:
                 return loop(tape, chamber, now, stimuli, *rest)
             except Exception as error:
                 if not books["inside"].any():
                     raise
-                run, cause = books["inside"].argmax(), error.__context__ or error
-            if isinstance(cause, InputError):  # a refusal, which has its line
-                raise cause from None
+                run, found = books["inside"].argmax(), error.__context__ or error
+            if isinstance(found, InputError):  # a refusal, which has its line
+                raise found from None
             # Compiled code keeps no line numbers, but the step most often fails again in Python.
             self.step(runs[run].parameters, Fields(before[run]), Fields(boxes[run]), random)
             code = self.step.__code__
-            raise InputError(f"{code.co_filename}:{code.co_firstlineno}: {cause}")
+            raise InputError(f"{code.co_filename}:{code.co_firstlineno}: {found}")
 
         return directed
 

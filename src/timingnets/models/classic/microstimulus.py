@@ -11,7 +11,7 @@ The strength is V, and it has no noise. Its units are the features of food, and 
 
 >>> import timingnets
 >>> runs = timingnets.simulate("microstimulus", "peak", trials=300, record_activations=True)
->>> 50 <= int(runs.response.mean("replicate").idxmax("step")) <= 75
+>>> 40 <= int(runs.response.mean("replicate").idxmax("step")) < 60  # V looks ahead to the food
 True
 >>> float(runs.prediction_error.sel(step=slice(50, 70)).mean()) < 0  # the food is missed
 True

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, TypeAdapter, WrapValidator, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, TypeAdapter, WrapValidator, model_validator
 
 from timingnets.errors import unknown
 from timingnets.parameters import Count, KeyedError, Real, Settings, parameter
@@ -18,8 +18,6 @@ Step = Annotated[Count, Field(ge=1, le=100_000_000)]
 Name = Annotated[str, Field(min_length=1, max_length=100)]
 Pause = Annotated[Count, Field(ge=0, le=1_000_000)]
 Cue = Annotated[Count, Field(ge=1, le=MAX_CUES)]
-# YAML's scalars arrive as text, and the model's own types have the last word.
-Value = Annotated[Real | bool | str | list[Real], Field(union_mode="left_to_right")]
 
 
 def _listed(given: Any) -> Any:
@@ -43,6 +41,14 @@ def _shares(given: Any) -> Any:
     return {given: 1} if isinstance(given, str) else given
 
 
+def _number_if_one(given: Any) -> Any:
+    """So that `1.20` and `1.2` are one schedule. The model's own types judge the value."""
+    try:
+        return TypeAdapter(Real).validate_python(given)
+    except ValueError:
+        return given
+
+
 def _mapping_or(mapping: type[Settings], other: Any) -> WrapValidator:
     """Choose between two forms first, so that a fault is reported for that form alone."""
 
@@ -54,6 +60,7 @@ def _mapping_or(mapping: type[Settings], other: Any) -> WrapValidator:
 
 
 Spans = Annotated[list[tuple[Step, Step]], Field(max_length=10_000), BeforeValidator(_spans)]
+Value = Annotated[JsonValue, BeforeValidator(_number_if_one)]
 Meals = Annotated[list[Step], Field(max_length=10_000), BeforeValidator(_listed)]
 
 
