@@ -59,9 +59,11 @@ def _mapping_or(mapping: type[Settings], other: Any) -> WrapValidator:
     return WrapValidator(validate)
 
 
-Spans = Annotated[list[tuple[Step, Step]], Field(max_length=10_000), BeforeValidator(_spans)]
+Spans = Annotated[
+    list[tuple[Step, Step]], Field(max_length=10_000), BeforeValidator(_spans, Span | list[Span])
+]
 Value = Annotated[JsonValue, BeforeValidator(_number_if_one)]
-Meals = Annotated[list[Step], Field(max_length=10_000), BeforeValidator(_listed)]
+Meals = Annotated[list[Step], Field(max_length=10_000), BeforeValidator(_listed, Step | list[Step])]
 
 
 class EarnedFood(Settings):
@@ -204,9 +206,10 @@ class TrialType(Settings):
 class Phase(Settings):
     name: Name = Field(description="Its label in the results")
     trials: Count = Field(ge=1, le=MAX_TRIALS, description="How many trials")
-    types: Annotated[dict[Name, Annotated[Real, Field(ge=0, le=1)]], BeforeValidator(_shares)] = (
-        Field(description="Each trial type's probability, or one type's name")
-    )
+    types: Annotated[
+        dict[Name, Annotated[Real, Field(ge=0, le=1)]],
+        BeforeValidator(_shares, str | dict[str, float]),
+    ] = Field(description="Each trial type's probability, or one type's name")
     learning: bool = Field(True, description="Whether the model learns in this phase")
     set: dict[Name, Value] = Field({}, description="The model's parameters, for this phase alone")
 
