@@ -96,7 +96,7 @@ experiments:
 
   operant_drug:
     model:
-      [timing_net, set, bet, let, hybrid_let, spectral, oscillators, diffusion, modular, microstimulus]
+      [timing_net, timing_net_extended, set, bet, let, hybrid_let, spectral, oscillators, diffusion, modular, microstimulus]
     protocol: schedule
     set:
       schedule:
@@ -223,6 +223,7 @@ claims:
     over:
       model:
         timing_net:
+        timing_net_extended:
         set: &by_one_clock {basis: built_in}
         bet: *by_one_clock
         let: *by_one_clock

@@ -33,6 +33,7 @@ def test_drl(constant_responder, p, interval):
         ("timing_net", {"frozen_layer": "both", "nodes": "leaky"}),
         ("timing_net", {"frozen_layer": "both", "nodes": "critical"}),
         ("timing_net", {"frozen_layer": "both", "scaling": "multi_rate"}),
+        ("timing_net", {"frozen_layer": "both", "scaling": "learned_rates", "rate_learning": 0}),
         ("let", {"learning_rate": 0, "clock_learning": 0}),
     ],
 )
@@ -92,6 +93,8 @@ def test_the_table_has_the_waits_of_drl(constant_responder):
     table = response_table(runs, seconds_per_step=0.5)
     late = table[table.trial > 30].groupby("subject", observed=True)
     np.testing.assert_allclose(late.time_s.mean(), runs.mean_wait / 2)
+    np.testing.assert_allclose(late.time_s.median(), runs.median_wait / 2)
+    np.testing.assert_allclose(late.time_s.std(ddof=0), runs.wait_sd / 2)
     np.testing.assert_allclose(late.food_s.count() / 30, runs.rewarded_share)
 
 

@@ -77,5 +77,9 @@ def summed_up(steps: Integers, width: int) -> tuple[Floats, float, float, float]
     """The share of `steps` at each from 1 to `width`, and their mean, median and s.d."""
     if not len(steps):
         return np.full(width, np.nan), np.nan, np.nan, np.nan
-    shares = np.bincount(steps, minlength=width + 1)[1 : width + 1] / len(steps)
-    return shares, float(steps.mean()), float(np.median(steps)), float(steps.std())
+    # From the counts, since NumPy's own median and s.d. would be felt in a run.
+    counts, shares = np.bincount(steps)[1:], np.zeros(width)
+    times, found = np.arange(1, len(counts) + 1), counts / len(steps)
+    shares[: len(found)], mean = found[:width], float(found @ times)
+    middle = counts.cumsum().searchsorted([(len(steps) + 1) // 2, len(steps) // 2 + 1]) + 1
+    return shares, mean, float(middle.sum() / 2), float(found @ (times - mean) ** 2) ** 0.5
