@@ -10,6 +10,7 @@ models:
   spectral: [grossberg1989]
   oscillators: [church1990]
   modular: [guilhardi2007]
+  microstimulus: [ludvig2008]
   reservoir: [nikiforou, sussillo2009]
   innate_net: [laje2013, vitay2016]
   rate_net: [shouval]
@@ -21,6 +22,8 @@ procedures:
   scoreboard: [church1994, guilhardi2007, buritica2019]
   serial_intervals: [mello2015]
   single_trials: [church1994]
+  switch: [balci2009]
+  free_operant: [bizo1995]
 datasets:
   peak_rats: [buritica2019]
   fixed_interval_rats: [guilhardi2007]
@@ -31,6 +34,16 @@ studies:
   consolidation: [shuler2006]
 
 references:
+  balci2009:
+    authors: ["Balci, F.", "Freestone, D.", "Gallistel, C. R."]
+    title: Risk assessment in man and mouse
+    journal: Proceedings of the National Academy of Sciences
+    year: 2009
+  bizo1995:
+    authors: ["Bizo, L. A.", "White, K. G."]
+    title: Biasing the pacemaker in the behavioral theory of timing
+    journal: Journal of the Experimental Analysis of Behavior
+    year: 1995
   buritica2019:
     authors: ["Buriticá, J.", "Alcalá, E."]
     title: Increased generalization in a peak procedure after delayed reinforcement
@@ -123,6 +136,12 @@ references:
     pages: 925-933
     year: 2013
     doi: 10.1038/nn.3405
+  ludvig2008:
+    authors: ["Ludvig, E. A.", "Sutton, R. S.", "Kehoe, E. J."]
+    title: Stimulus representation and the timing of reward-prediction errors in models of the dopamine system
+    journal: Neural Computation
+    volume: 20
+    year: 2008
   machado1997:
     authors: ["Machado, A."]
     title: Learning the temporal dynamics of behavior
