@@ -16,7 +16,7 @@ def test_a_second_run_does_nothing_and_an_edit_reruns_only_what_uses_it(project)
     assert project.jobs() == {"store-sizes", "store-decays", "figure-size_curves", "gallery-index"}
     assert "Nothing to be done" in project.snakemake()
     project.edit(CONFIG, "[0.8, 0.9]", "[0.8, 0.95]")
-    assert project.jobs() == {"store-decays"}
+    assert project.jobs() == {"store-decays", "gallery-index"}  # which compares its models
     project.edit(CONFIG, "experiment: sizes", "experiment: sizes, title: Sizes")
     assert project.jobs() == {"figure-size_curves", "gallery-index"}
     project.edit(CONFIG, "pause: 20", "pause: 30")
