@@ -149,12 +149,13 @@ figures:
   operant_blocked_cue:
     kind: curves
     experiment: operant_blocking
-    at: {phase: test, trial_type: [b, novel]}
+    at: {phase: test, trial_type: b}
     colour: schedule
+    share_y: false
     title: Blocking
     caption: >-
-      The response to B alone, and to a cue that has never been met, after A and B have been fed
-      together. The groups differ in what came before that.
+      The response to B alone, after A and B have been fed together. The groups differ in what came
+      before that. With blocking, the group that had A fed first responds least.
   operant_peak_shifts:
     kind: operant.drug
     experiment: operant_drug
