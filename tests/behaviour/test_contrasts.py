@@ -65,3 +65,15 @@ def test_phase_by_lever_from_a_table_of_trials():
     found = differences(tidy_measures(trials).query("measure == 'peak_time'"))
     assert found.factor.tolist() == ["phase", "phase", "lever", "lever", "phase by lever"]
     assert found.difference.tolist() == pytest.approx([6, 6, 0, 0, 0], abs=1) and found.paired.all()
+
+
+def test_a_measures_own_limits_are_not_compared_or_counted():
+    rows = [
+        (subject, condition, measure, value)
+        for measure in ("difference_limen", "difference_limen_low", "difference_limen_high")
+        for subject, values in enumerate(VALUES)
+        for condition, value in zip("ab", values, strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["subject", "condition", "measure", "value"])
+    [row] = differences(table).itertuples()
+    assert (row.measure, row.comparisons, row.p_holm) == ("difference_limen", 1, row.p)

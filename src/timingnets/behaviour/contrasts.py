@@ -28,7 +28,8 @@ def differences(
     `p_holm` is corrected for all the table's `comparisons`.
 
     Args:
-        measures: What `tidy_measures` gives, or some of its rows.
+        measures: What `tidy_measures` gives, or some of its rows. A measure's own limits, such as
+            `difference_limen_low`, are not compared.
         by: The column to compare, such as `condition`, `group` or a factor. Several are crossed:
             each is compared at each level of the others, and each two have their interaction. By
             default it is all that the dataset has.
@@ -36,7 +37,9 @@ def differences(
             averaged over any others.
     """
     by, within = factors_of(measures, by), _listed(within)
-    table = subject_means(measures, [*by, *within])
+    names = set(measures["measure"])
+    limits = {f"{name}_{end}" for name in names for end in ("low", "high")}
+    table = subject_means(measures[~measures["measure"].isin(limits)], [*by, *within])
     apart = [name for name in (*_ALWAYS_APART, *within) if name in table and name not in by]
     rows = [
         dict(zip(apart, key, strict=True)) | row
