@@ -82,3 +82,8 @@ def test_psychopys_tables_get_a_right_guess_or_none(tmp_path, task):
     entry = yaml.safe_load(text[text.index("datasets:") :])["datasets"]["my_data"]
     assert entry.get("task", "peak") == task
     assert entry["columns"] == {"subject": "participant"} | columns
+
+
+def test_a_flag_for_probes_is_not_taken_for_the_trials_number(tmp_path):
+    text = "participant,probe,time\n" + "P1,0,3.1\nP1,1,4.2\n" * 3
+    assert "trial: probe" not in inspect([write(tmp_path, text)])

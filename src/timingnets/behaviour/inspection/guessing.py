@@ -59,7 +59,8 @@ def _may_hold(column: str, texts: list[str]) -> bool:
     if column == "side":
         return len(set(map(plain_word, texts))) == 2
     if column == "trial":
-        return bool(texts) and all(plain_word(text).isdecimal() for text in texts)
+        words = set(map(plain_word, texts))  # 0 and 1 alone are a no and a yes
+        return bool(words) and words != {"0", "1"} and all(map(str.isdecimal, words))
     if column in ("interval_s", "duration_s") and "0" in map(plain_word, texts):
         return False  # a counter
     if column.endswith("_s"):
