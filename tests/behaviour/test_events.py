@@ -57,3 +57,25 @@ def test_an_aborted_session_is_skipped_and_counted(tmp_path, tokens):
     trials = read_medpc(write(tmp_path, aborted + FI30), **FI30_CODES)
     assert trials.equals(read_medpc(FILES / "fi30.txt", **FI30_CODES))
     assert trials.attrs["left_out"] == {"sessions with no trial": 1}
+
+
+@pytest.mark.parametrize(
+    ("condition", "known"),
+    [
+        ({"saline": 1, "drug": 2}, {"sham, drug": 1}),  # the one that was begun anew
+        (
+            {"saline": {"to_date": "2024-01-13"}, "drug": {"from_date": "2024-01-14"}},
+            {"sham, drug": 1},
+        ),
+        ({"saline": {"start_codes": ".500"}, "drug": {"start_codes": ".530"}}, {}),
+        (None, {"sham": 2}),
+    ],
+)
+def test_an_aborted_session_counts_in_its_condition_if_that_is_known(tmp_path, condition, known):
+    days = (TOKENS, "01/13/24"), ("", "01/14/24"), (TOKENS, "01/14/24"), ("", "01/15/24")
+    text = "".join(medpc_session(tokens, "R1", day) for tokens, day in days)
+    options = {"group": {"sham": "R1"}, "condition": condition}
+    attrs = read_medpc(write(tmp_path, text), **CODES, **options).attrs
+    why, each = "sessions with no trial", attrs["left_out_by_condition"]
+    assert attrs["left_out"][why] == 2
+    assert {name: own[why] for name, own in each.items() if why in own} == known

@@ -163,3 +163,26 @@ def test_a_dose_is_one_condition_however_it_is_spelled_and_has_its_own_counts():
     trials = read_table(rows, condition="dose")
     assert trials.condition.cat.categories.tolist() == ["0.5", "2", "10"]
     assert trials.attrs["left_out_by_condition"] == {"2": {"trials with no choice": 1}}
+
+
+def test_labels_that_are_joined_are_remarked_on_and_a_thousand_is_not_one():
+    labels = ["1.1", "1.10", "1", "1,000"]
+    rows = pd.DataFrame({"subject": "a", "duration_s": 2, "long": [0, 1, 1, 0], "c": labels})
+    trials = read_table(rows, condition="c")
+    assert set(trials.condition) == {"1.1", "1", "1,000"}
+    assert trials.attrs["unusual"] == {"trials labelled 1.10, joined with those of 1.1": 1}
+
+
+@pytest.mark.parametrize(
+    ("template", "condition"),
+    [("{subject}_{session}_{condition}", None), ("{subject}_{session}_*", {"pre": 1, "post": 2})],
+)
+def test_an_unreadable_file_counts_in_the_condition_that_its_name_gives(
+    tmp_path, template, condition
+):
+    for name in "a_1_pre", "a_2_post", "b_1_pre":
+        (tmp_path / f"{name}.csv").write_text("duration_s,long\n2,0\n8,1\n")
+    (tmp_path / "b_2_post.csv").write_text("duration_s,long\n2,perhaps\n")
+    options = {"file_name": template, "condition": condition, "skip_faulty": True}
+    attrs = read_table(tmp_path, task="bisection", **options).attrs
+    assert attrs["left_out_by_condition"] == {"post": {"files with a fault": 1}}

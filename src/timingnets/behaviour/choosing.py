@@ -12,6 +12,7 @@ from timingnets.behaviour.layouts import code_of, plain_word
 from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.sessions import check_names, in_order, tidy_name
 from timingnets.behaviour.source import FACTOR, Condition, ReadingOptions, Selection
+from timingnets.behaviour.unread import count_unread
 from timingnets.errors import InputError, unknown
 
 
@@ -108,10 +109,11 @@ def labelled(trials: TrialRows, options: ReadingOptions, notes: Notes) -> pd.Dat
     """The trials with their `group`, `condition` and factors. Those in none listed are dropped."""
     count = len(trials.table)
     both = pd.concat([trials.table, trials.lost], ignore_index=True)
-    labels = _labels(both.assign(is_trial=both.index < count), options)
+    labels = _labels(both.assign(is_trial=both.index < count), options, notes)
     if trials.lost is not None:
         notes.leave_out(both[count:].assign(**labels[count:]))
     table = trials.table.assign(**labels[:count])
+    count_unread(table, options, notes)
     if options.splits:
         notes.left_out["trials in no condition"] += int((table["condition"] == "").sum())
         table = table[table["condition"] != ""]
@@ -127,7 +129,7 @@ def labelled(trials: TrialRows, options: ReadingOptions, notes: Notes) -> pd.Dat
     return _in_order_of_levels(table, options)
 
 
-def _labels(table: pd.DataFrame, options: ReadingOptions) -> pd.DataFrame:
+def _labels(table: pd.DataFrame, options: ReadingOptions, notes: Notes) -> pd.DataFrame:
     labels = pd.DataFrame(index=table.index)
     given: dict[str, Any] = {"group": options.group, "condition": None} | options.splits
     for name, levels in given.items():
@@ -138,6 +140,9 @@ def _labels(table: pd.DataFrame, options: ReadingOptions) -> pd.DataFrame:
         elif name in table:
             refuse(table, table[name] == "", f"{{subject}} has no {name} here")
             labels[name] = _one_spelling(table[name])
+            respelled = table["is_trial"] & (labels[name] != table[name])
+            for old, new in zip(table[name][respelled], labels[name][respelled], strict=True):
+                notes.unusual[f"trials labelled {old}, joined with those of {new}"] += 1
             check_names(table.assign(**{name: labels[name]}), [name])
     if options.factors:
         crossed = labels[list(options.splits)]
@@ -156,7 +161,8 @@ def _one_spelling(labels: pd.Series) -> pd.Series:
 
 
 def _dose(text: str) -> float:
-    is_number = re.fullmatch(r"-?[0-9]*[.,]?[0-9]+", text)
+    """NaN if it is no number, or if it could be two, as 1,000 could."""
+    is_number = re.fullmatch(r"-?(?![1-9][0-9]{0,2},[0-9]{3}$)[0-9]*[.,]?[0-9]+", text)
     return float(text.replace(",", ".")) if is_number else np.nan
 
 

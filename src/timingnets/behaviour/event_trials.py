@@ -27,8 +27,12 @@ def trials_of(
     """`faults` has those of the files that could not be read at all."""
     codes = options.medpc or options.events
     assert codes is not None
-    kept = [recording for recording in recordings if not _was_aborted(recording, codes)]
-    notes.left_out["sessions with no trial"] += len(recordings) - len(kept)
+    kept = []
+    for recording in recordings:
+        if _was_aborted(recording, codes):
+            notes.unread.append(recording.fields | {"why": "sessions with no trial"})
+        else:
+            kept.append(recording)
     kept = kept or recordings  # cutting them says what is wrong
     sessions = chosen(pd.DataFrame([recording.fields for recording in kept]), options, notes)
     cutter, lengths = Cutter(codes, notes), np.full(len(sessions), np.nan)

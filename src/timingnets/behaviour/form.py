@@ -27,6 +27,8 @@ class Notes:
     left_out: Counter[str] = field(default_factory=Counter)
     unusual: Counter[str] = field(default_factory=Counter)
     by_condition: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    # Sessions and files that gave no trial: `why`, and whatever their headers and names say.
+    unread: list[dict[str, Any]] = field(default_factory=list)
 
     def leave_out(self, rows: pd.DataFrame) -> None:
         """Each row is a `count` of things, with `why` they go, and any group and condition."""

@@ -138,9 +138,12 @@ def _trials_of(paths: Sequence[Path], options: ReadingOptions, notes: Notes) -> 
     reader = medpc.recordings if options.medpc else reader
     parts, faults = list[Any](), Faults()
     for path in paths:
+        named, before = {}, len(faults.errors)
         with faults.gathered():
+            named = options.given_for(path)
             parts += list(reader(path, options, notes))
-    notes.left_out["files with a fault"] += len(faults.errors)
+        if len(faults.errors) > before:
+            notes.unread.append(named | {"why": "files with a fault"})
     if parts and (options.medpc or options.events):
         return event_trials.trials_of(parts, options, notes, faults)
     if not (options.skip_faulty and parts):
