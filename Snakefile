@@ -20,6 +20,10 @@ wiring = Wiring(workflow, config, ROOT)
 report: "workflow/report/workflow.rst"
 
 
+onerror:
+    wiring.after_failure()
+
+
 rule all:
     """Every store, figure and claim, and the gallery."""
     input:

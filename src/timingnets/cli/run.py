@@ -1,8 +1,6 @@
 """`timingnets run`: check the files that Snakemake would choke on, then hand over to it."""
 
 import io
-import subprocess
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import chdir, redirect_stderr
@@ -16,10 +14,8 @@ from timingnets.config.reading import read_layer
 from timingnets.errors import InputError
 from timingnets.plan import refusals
 from timingnets.plan.job import RESULTS
-from timingnets.plan.requests import PACK
+from timingnets.plan.launching import run_unpacked
 from timingnets.plan.targets import targets_of
-
-_UNPACKED = f"{PACK}=1"
 
 
 def main(arguments: Namespace) -> None:
@@ -54,19 +50,9 @@ def main(arguments: Namespace) -> None:
             cli.main(["--nocolor", *flags] if outcome.hides_log else flags)
     except SystemExit as ended:
         if outcome.lost_a_pack and settings and settings.keep_going:
-            _run_unpacked(arguments.flags, outcome.started_in)
+            run_unpacked(["-m", "timingnets.cli", "run", *arguments.flags], outcome.started_in)
         outcome.report(failed=bool(ended.code))
         raise
-
-
-def _run_unpacked(flags: list[str], folder: Path) -> None:
-    """To Snakemake, all of a pack has failed. Finish what does not depend on the job that did."""
-    if _UNPACKED not in flags:
-        print("A pack failed. Its unfinished jobs are now tried one by one.", file=sys.stderr)
-        again = [flag for flag in flags if flag not in ("--forceall", "-F", "--force", "-f")]
-        once = ["--group-components", _UNPACKED, "--retries", "0", "--forcerun"]
-        command = [sys.executable, "-P", "-m", "timingnets.cli", "run", *again, *once]
-        sys.exit(subprocess.call(command, cwd=folder))
 
 
 def _preview(given: Namespace, folder: Path, overlays: list[Path]) -> None:

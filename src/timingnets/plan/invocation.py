@@ -3,6 +3,7 @@
 Snakemake's manual promises none of that to a Snakefile, so pyproject.toml caps its version.
 """
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -58,6 +59,19 @@ class Invocation:
     def is_forced(self) -> bool:
         asked = self._workflow.dag_settings
         return bool(asked.forceall or asked.forcerun or asked.forcetargets)
+
+    @property
+    def lost_a_pack(self) -> bool:
+        """And the run kept going to its end, rather than being stopped by the user."""
+        scheduler = self._workflow.scheduler
+        has_ended = not scheduler.running and not scheduler.open_jobs
+        keeps_going = self.is_main and self._workflow.execution_settings.keep_going
+        return bool(keeps_going and has_ended and any(job.is_group() for job in scheduler.failed))
+
+    @property
+    def started_in(self) -> Path:
+        """Only the shell remembers, once Snakemake has changed to its `--directory`."""
+        return Path(os.environ.get("PWD", ".") if self._workflow.overwrite_workdir else ".")
 
     def targets(self, rules: Iterable[str]) -> list[str] | None:
         """Those of our files and `rules` that are asked for, unprefixed, once that is known."""

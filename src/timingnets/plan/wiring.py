@@ -169,6 +169,12 @@ class Wiring:
     def _may_pack(self) -> bool:
         return self._invocation.is_local or self._invocation.keep_a_packs_good_results(self.command)
 
+    def after_failure(self) -> None:
+        """Give the command `snakemake` again, under this run's lock. Ours sees to that itself."""
+        if "snakemake" in Path(sys.argv[0]).parts[-2:] and self._invocation.lost_a_pack:
+            command = ["-m", "snakemake", *sys.argv[1:], "--nolock"]
+            launching.run_unpacked(command, self._invocation.started_in)
+
     def environment(self, wildcards: Any) -> str | None:
         """Jobs run in the environment that planned them, which Snakemake activates if asked to."""
         is_conda = Path(sys.prefix, "conda-meta").is_dir()
