@@ -196,6 +196,28 @@ def test_a_group_is_named_as_typed_and_keeps_its_colour_in_every_figure(people):
     assert colours[0].keys() == groups.keys() and colours[0] == colours[1] == colours[2]
 
 
+def test_a_condition_keeps_its_colour_in_a_dataset_with_other_conditions(people):
+    both = {"name": "both", "file": people["file"], "condition": {"drug": 4, "saline": 1}}
+    other = both | {"name": "other", "condition": {"saline": 1, "washout": 6}}
+    panels = {
+        "a": {"kind": "animals.compare", "dataset": both},
+        "b": {"kind": "animals.blocks", "dataset": other, "measures": "mean_rate"},
+    }
+    page = plot("panels", layout=[["a", "b"]], panels=panels)
+    lines = [line for ax in page.axes for line in ax.lines if line.get_label()[0] != "_"]
+    assert len(lines) == 4 and len({(line.get_label(), line.get_color()) for line in lines}) == 3
+    assert len({line.get_color() for line in lines}) == 3
+
+
+def test_blocks_give_a_model_each_conditions_own_values(people):
+    options = {"timer": "set", "search": {"clock_speed": [0.5, 1.5]}, "test_nets": 1, "folds": 0}
+    options |= {"vary_by": {"condition": ["clock_speed"]}, "candidates": 6}
+    runs = simulate("animal_fit", "fit", dataset=people, **SMALL | options)
+    table = draw("blocks", {"fit": runs}, [people], measures="peak_time").table
+    peaks = table.query("measure == 'peak_time'").pivot_table("value", "model", "condition")
+    assert len(peaks) == 2 and (peaks["drug"] - peaks["placebo"] > 4).all()
+
+
 def test_a_figure_says_how_it_measured_and_what_that_left_out_of_each_condition(people):
     entry = {"file": people["file"], "condition": people["condition"]}
     entry["measuring"] = {"starts_and_stops": "around_interval", "bin_s": 1}

@@ -245,6 +245,13 @@ class ReadingOptions(Settings):
         return {"condition": self.condition} if self.condition else factors
 
     @property
+    def is_labelled(self) -> bool:
+        """Whether it has groups or conditions."""
+        named = {*self.columns, *self.constants, *fields_in(self.file_name or "")}
+        named.add(self.sheet_name_is or "")
+        return bool(self.group or self.splits or named & {"group", "condition"})
+
+    @property
     def uses_dates(self) -> bool:
         listed = [levels for levels in self.splits.values() if isinstance(levels, dict)]
         conditions = [condition for levels in listed for condition in levels.values()]

@@ -35,7 +35,7 @@ def panels(request: RequestFor[Composite]) -> Drawing:
     grid = place.parts_grid = place.figure.add_gridspec(
         len(settings.layout), len(edges) - 1, width_ratios=np.diff(edges), wspace=0.03, hspace=0
     )
-    tables, notes = [], {}
+    tables, notes, neighbours = [], {}, request.neighbours or [*request.datasets.values()]
     for letter, (name, part) in zip(ascii_lowercase, settings.parts().items(), strict=False):
         letter = letter.upper() if settings.style.letters == "upper" else letter
         rows, left, right = boxes[name]
@@ -52,7 +52,7 @@ def panels(request: RequestFor[Composite]) -> Drawing:
         stores = {key: request.stores[key] for key in part.experiment}
         datasets = {key: request.datasets[key] for key in part.dataset}
         try:
-            drawing = draw(RequestFor(part, own, stores, datasets))
+            drawing = draw(RequestFor(part, own, stores, datasets, neighbours))
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         own.height = (own.height or 0.7 * room) + above

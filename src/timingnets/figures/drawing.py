@@ -1,6 +1,6 @@
 """What a figure kind takes and returns, and the one way to call one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -27,12 +27,14 @@ class RequestFor(Generic[Options]):
         place: Where to draw. `place.subplots()` gives axes, and `place.legend()` asks for a legend.
         stores: Each experiment's runs, in order and narrowed by `at`. `runs` is the only one's.
         datasets: Each dataset's keys by name, for a kind whose options take datasets.
+        neighbours: The study's datasets, whose groups and conditions share one set of colours.
     """
 
     settings: Options
     place: Place
     stores: Mapping[str, xr.Dataset]
     datasets: Mapping[str, dict[str, Any]] = field(default_factory=dict)
+    neighbours: Sequence[dict[str, Any]] = ()
 
     def exactly(self, count: int) -> list[xr.Dataset]:
         if len(self.stores) != count:

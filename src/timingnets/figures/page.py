@@ -57,7 +57,12 @@ class Page(Figure):
         return image.getvalue()
 
 
-def page_of(settings: FigureSettings, stores: Stores, datasets: Datasets) -> Page:
+def page_of(
+    settings: FigureSettings,
+    stores: Stores,
+    datasets: Datasets,
+    neighbours: Sequence[dict[str, Any]] = (),
+) -> Page:
     """Draw a figure whose settings are resolved."""
     rc = rc_of(settings.style)
     given = [INCH * side for side in settings.size or ()] or (settings.width, settings.height)
@@ -66,7 +71,7 @@ def page_of(settings: FigureSettings, stores: Stores, datasets: Datasets) -> Pag
         FigureCanvasAgg(page)
         place = Place(page, given[0])
         try:
-            drawing = draw(RequestFor(settings, place, stores, datasets))
+            drawing = draw(RequestFor(settings, place, stores, datasets, neighbours))
             restyle(place, rc)
             page.rc, page.table, page.note = rc, drawing.table, drawing.note.strip()
             _finish(page, place, settings, given[1])

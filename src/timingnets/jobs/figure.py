@@ -16,7 +16,8 @@ def run(key: Key) -> None:
     settings = settings_of(task["settings"], lambda _, cause: InputError(cause))
     datasets = {name: task["datasets"][name] for name in settings.dataset}
     try:
-        page = page_of(settings, {name: stores[name] for name in settings.experiment}, datasets)
+        drawn = {name: stores[name] for name in settings.experiment}
+        page = page_of(settings, drawn, datasets, list(task["neighbours"].values()))
     except InputError as error:
         raise InputError(f"figures.{key.name}: {error}") from None
     key.check_source()

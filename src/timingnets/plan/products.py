@@ -85,8 +85,19 @@ class WorkPlan:
             "settings": figure.model_dump(mode="json", exclude={"caption"}),
             "stores": self._reads(figure.experiment),
             "datasets": self._datasets(figure.dataset),
+            "neighbours": self._datasets(self._neighbours(name)),
         }
         return Job("figure", name, task, modules)
+
+    def _neighbours(self, figure: str) -> list[str]:
+        """The datasets with groups or conditions that a figure's study draws, if it draws one."""
+        config = self.config
+        labelled = {name for name, own in config.datasets.items() if own.is_labelled}
+        if labelled.isdisjoint(config.figures[figure].dataset):
+            return []
+        figures = config.entries_of(config.study_of("figures", figure) or "", "figures")
+        drawn = (config.figures[name].dataset for name in figures if name in config.figures)
+        return sorted(labelled & set().union(*drawn))
 
     def _claims(self) -> dict[str, Job]:
         """One job for the claims of each set of experiments, so an edit rereads only its own."""

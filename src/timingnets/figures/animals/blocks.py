@@ -47,9 +47,10 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
         for name, table in found.items():
             keys = table[["group", "condition"]].itertuples(index=False)
             prefix = source.name * (len(loaded) > 1)
-            labels = [part_name(prefix, part_label(source, *key)) for key in keys]
+            names = [part_label(source, *key) for key in keys]
+            labels = [part_name(prefix, own) for own in names]
             table.insert(0, "dataset", source.name)
-            tables.append(table.assign(label=labels, model=name))
+            tables.append(table.assign(part=names, label=labels, model=name))
     table = pd.concat(tables, ignore_index=True)
     for label in {model.label for model in models} - set(table["model"]):
         raise InputError(f"{label} was run on none of these datasets")
@@ -65,7 +66,10 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
         for name in wanted
         for interval, own in known[known["measure"] == name].groupby("interval_s", dropna=False)
     ]
-    intervals, colours = table["interval_s"].nunique(), part_colours(table["label"])
+    # Two datasets in one panel cannot share a condition's colour.
+    by_name = "part" if table["part"].nunique() == table["label"].nunique() else "label"
+    intervals, hues = table["interval_s"].nunique(), part_colours(request, table[by_name])
+    colours = dict(zip(table["label"], table[by_name].map(hues.get), strict=True))
     axes = panels(request.place, len(cases), intervals if 1 < intervals <= 4 else None)
     dashes = {model.label: DASHES[place % len(DASHES)] for place, model in enumerate(models)}
     for ax, (name, interval, own) in zip(axes, cases, strict=True):
@@ -83,7 +87,7 @@ def blocks(request: RequestFor[Blocks]) -> Drawing:
             f"Dashes are a model, which met each subject's trials after {count} training trials, "
             "with one gain for each subject and no descriptive ramp."
         )
-    table = table.drop(columns=["label", *["model"] * (not models)])
+    table = table.drop(columns=["part", "label", *["model"] * (not models)])
     return Drawing(table, " ".join([*opening, *notes]))
 
 

@@ -62,9 +62,10 @@ def draw_differences(request: RequestFor[Differences]) -> Drawing:
     rows = -(-len(cases) // columns)
     axes = panels(request.place, len(cases), -(-len(cases) // rows), width=width, height=58 * rows)
     words = [source.own_names.get(name, name) for name in factors]
+    colours = part_colours(request, parts)
     for ax, (key, own) in zip(axes, cases, strict=True):
         tests = found.merge(own[keys][:1])
-        _draw_panel(ax, own, tests, factors, part_colours(parts))
+        _draw_panel(ax, own, tests, factors, colours)
         ax.set(
             xlabel=" and ".join(words).replace("_", " ").capitalize(),
             ylabel=axis_label(str(key[0])),

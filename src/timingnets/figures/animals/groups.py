@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -88,10 +89,18 @@ def part_label(source: DataSource, *labels: str | None) -> str:
     return part_name(*labels) or source.subjects_are.capitalize()
 
 
-def part_colours(labels: Iterable[str]) -> dict[str, ColorType]:
-    """By name alone, so that every figure of a study gives a condition the same colour."""
-    hues = (BLACK, *CATEGORIES[1:], *MORE_CATEGORIES)
-    names = sorted(set(labels), key=lambda label: (natural_key(label), label))
+def part_colours(request: RequestFor[Any], labels: Iterable[str]) -> dict[str, ColorType]:
+    """By name among all of the study's, so that each figure gives a condition the same colour."""
+    hues, own, shared = (BLACK, *CATEGORIES[1:], *MORE_CATEGORIES), set(labels), set[str]()
+    others = [one for one in request.neighbours if one not in request.datasets.values()]
+    for other in others:
+        with suppress(InputError):  # which that dataset's own figures report
+            shared |= {part_name(*key) for key in load(DataSource.model_validate(other)).split()}
+    unsplit = {source.subjects_are.capitalize() for source in sources_of(request)}
+    # With too few hues for the study, it matters more that a figure's own lines differ.
+    if own <= unsplit or len(own | shared) > len(hues):
+        shared = set()
+    names = sorted((own | shared) - {""}, key=lambda n: (n in unsplit, natural_key(n), n))
     return {label: hues[place % len(hues)] for place, label in enumerate(names)}
 
 
@@ -109,7 +118,7 @@ def comparisons(request: RequestFor[WithDatasets]) -> list[Comparison]:
     models = models_of(request, ("dataset", "interval", "group", "condition"))
     loaded = [(source, animals := load(source), animals.split()) for source in sources]
     labels = [part_label(source, *key) for source, _, parts in loaded for key in parts]
-    colours, found = part_colours(labels), []
+    colours, found = part_colours(request, labels), []
     for source, whole, split in loaded:
         parts, steps = [], set[Any]()
         for key, animals in split.items():

@@ -14,10 +14,10 @@ from timingnets.errors import InputError
 from timingnets.figures.animals.models import DrawnModel
 from timingnets.figures.points import setting
 from timingnets.fitting.lives import mean_outputs
-from timingnets.fitting.parameters import ReplayParameters
+from timingnets.fitting.parameters import FACTORS, ReplayParameters
 from timingnets.fitting.sample import whole_sequence
 from timingnets.fitting.sessions import sessions_of
-from timingnets.fitting.values import fitted_values
+from timingnets.fitting.values import LEVEL, fitted_values
 from timingnets.numerics.arrays import Floats
 from timingnets.protocols import find_protocol
 from timingnets.trials.session import UNRECORDED
@@ -38,6 +38,7 @@ def simulated_trials(model: DrawnModel, source: DataSource, animals: Animals) ->
     if animals.summary.attrs["left_out"].get("trials in no condition"):
         lived = whole_sequence(source).merge(lived[[*TRIAL_KEY, "place"]], "left", TRIAL_KEY)
     lived = lived[lived["subject"].isin(measured["subject"])]
+    lived = lived.assign(**_levels(model, lived, measured))
     counts = animals.trials.groupby("subject", observed=True)["time_s"].count()
     random, found = np.random.default_rng(int(model.runs.attrs["seed"])), []
     step = setting(model.runs, "seconds_per_step")
@@ -69,15 +70,26 @@ def _outputs(
     values = {str(n): v for n in names if (v := setting(runs, str(n))) is not None}
     timer = values.get("timer", "timing_net")
     protocol = replace(find_protocol("animal_fit", "fit", [timer]), own=ReplayParameters)
-    pair = protocol.restore(values | _fitted(model, trials))
+    fitted = {
+        level: _fitted(model, subject, level) for level in {*trials["level"], *trials["usual"]}
+    }
+    usual = fitted[trials["usual"].iloc[0]]
+    pair = protocol.restore(values | usual)
     sessions, places = {}, []
     for interval, own in trials.groupby("interval_s"):
         if (kept := own["place"].notna()).any():
             first = own[own["session"] == own["session"].iloc[0]]
             training = first.sample(values["training_trials"], replace=True, random_state=random)
             own = own.assign(row=np.where(kept, kept.cumsum() - 1, UNRECORDED))
-            life = pd.concat([training.assign(row=UNRECORDED), own], ignore_index=True)
-            sessions[f"{subject} {interval}"] = sessions_of(life, pair.task)[subject]
+            training = training.assign(row=UNRECORDED, level=training["usual"])
+            life = pd.concat([training, own], ignore_index=True)
+            turns = life["level"][life["level"] != life["level"].shift().fillna(life["usual"])]
+            changes = [
+                (trial, {name: v for name, v in fitted[level].items() if v != usual[name]})
+                for trial, level in zip(turns.index, turns, strict=True)
+            ]
+            session = replace(sessions_of(life, pair.task)[subject], changes=changes)
+            sessions[f"{subject} {interval}"] = session
             places.append(own["place"][kept].to_numpy(int))
     outputs = list(mean_outputs(timer, [pair.model], sessions, 1, int(runs.attrs["seed"])))
     if any(np.isnan(output[0, 0]) for output in outputs):
@@ -85,11 +97,26 @@ def _outputs(
     return [(at, np.nan_to_num(out).clip(0)) for at, out in zip(places, outputs, strict=True)]
 
 
-def _fitted(model: DrawnModel, trials: pd.DataFrame) -> dict[str, Any]:
-    runs, first = model.runs, trials.dropna(subset="place").iloc[0]
-    varied = setting(runs, "vary_by") or {}
-    if "condition" in varied:
-        raise InputError("experiment: blocks take one set of values for all of a subject's trials")
+def _levels(model: DrawnModel, lived: pd.DataFrame, measured: pd.DataFrame) -> dict[str, Any]:
+    """Whose values hold in each trial, and the `usual` ones, which the subject was trained with.
+
+    As in the fit, those are the baseline's if conditions change within subjects, and else its own.
+    """
+    if not (varied := [name for name in FACTORS if name in (setting(model.runs, "vary_by") or {})]):
+        return {"level": "", "usual": ""}
+    labels = measured[varied].astype(str).agg(", ".join, axis=1)
+    levels, subjects = lived["place"].map(labels), lived["subject"].astype(str)
+    usual = levels.groupby(subjects).transform("first")
+    if "condition" in varied and levels.groupby(subjects).nunique(dropna=False).max() > 1:
+        groups = measured["group"].astype(str) if "group" in varied else pd.Series("", labels.index)
+        order = pd.Categorical(labels, model.runs[LEVEL].values, ordered=True)  # baseline first
+        baselines = pd.Series(order).groupby(groups).transform("min").astype(str)
+        usual = lived["place"].map(baselines).groupby(subjects).transform("first")
+    return {"level": levels.fillna(usual), "usual": usual}
+
+
+def _fitted(model: DrawnModel, subject: str, level: str) -> dict[str, Any]:
+    runs = model.runs
     if "subject_estimate" in runs and runs["subject_estimate"].count():
-        runs = runs.assign(estimate=runs["subject_estimate"].sel(subject=str(first["subject"])))
-    return fitted_values(runs, str(first["group"]) if varied else None)
+        runs = runs.assign(estimate=runs["subject_estimate"].sel(subject=subject))
+    return fitted_values(runs, level or None)
