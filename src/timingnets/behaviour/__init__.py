@@ -3,8 +3,9 @@
 Every reader gives the same form, called `trials`: a pandas DataFrame with a row for each response.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 if TYPE_CHECKING:
     from timingnets.behaviour.choices import switch_times
@@ -26,23 +27,15 @@ __all__ = [
     "switch_times",
     "tidy_measures",
 ]
-_MODULES = {
-    "choices": ("switch_times",),
-    "contrasts": ("differences",),
-    "rates": ("break_points", "response_rate", "single_trials"),
-    "reading": ("read_events", "read_medpc", "read_table"),
-    "summary": ("summarise",),
-    "tidy": ("tidy_measures",),
-}
-
-
-def __getattr__(name: str) -> Any:
-    # Planning imports this package, and must not pay for pandas.
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+# Planning imports this package, and must not pay for pandas.
+__getattr__, __dir__, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "choices": ["switch_times"],
+        "contrasts": ["differences"],
+        "rates": ["break_points", "response_rate", "single_trials"],
+        "reading": ["read_events", "read_medpc", "read_table"],
+        "summary": ["summarise"],
+        "tidy": ["tidy_measures"],
+    },
+)

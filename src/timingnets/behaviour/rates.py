@@ -17,7 +17,6 @@ from timingnets.measures.starts_stops import starts_stops_at_responses
 from timingnets.numerics.arrays import Floats, Integers
 
 MAX_BINS = 50_000_000  # of all curves together
-SHORTEST_PROBE = Measuring().shortest_probe  # a shorter one may end before its run of responses
 _RATE = {"long_name": "response rate", "units": "1/min"}
 _NUDGE = 1e-9  # in bins: 0.3 / 0.1 falls just short of 3
 

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import xarray as xr
 
 from timingnets.behaviour.choices import named_fit
+from timingnets.behaviour.form import part_name
 from timingnets.behaviour.source import DataSource
 from timingnets.errors import InputError
 from timingnets.figures.animals.models import DrawnModel
 from timingnets.figures.points import setting
 from timingnets.fitting.parameters import FACTORS
+from timingnets.fitting.values import LEVEL
 from timingnets.measures.psychometric import fit_choices
 
 _SHOWN = ("response", "raw_response", "timing")
@@ -30,16 +32,10 @@ def replayed(
     if "response" not in runs:
         raise InputError("an experiment of `recovery` is drawn by `animals.recovery`")
     names = [name for name in _SHOWN if name in runs]
-    if "group_or_condition" in runs.dims:
-        labels = {", ".join(filter(None, key)), *filter(None, key)} & set(
-            runs["group_or_condition"].values.tolist()
-        )
-        if (
-            labels
-            and (own := runs.sel(group_or_condition=max(labels, key=len)))[
-                "varied_response"
-            ].count()
-        ):
+    levels = runs[LEVEL].values.tolist() if LEVEL in runs.dims else []
+    if labels := {part_name(*key), *key} & set(levels):
+        own = runs.sel({LEVEL: max(map(str, labels), key=len)})
+        if own["varied_response"].count():
             runs = own.assign({name: own[f"varied_{name}"] for name in names})
     means = runs[names].mean("replicate").reset_coords(drop=True).reindex(subject=like["subject"])
     if "rate" in like:
