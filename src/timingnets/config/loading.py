@@ -17,7 +17,6 @@ from timingnets.config.studies import Study, check_names_in, gather
 from timingnets.config.unchanged import Claim, Standing
 from timingnets.config.values_from import Lender
 from timingnets.errors import InputError, unknown
-from timingnets.parameters import Settings
 from timingnets.protocols import find_model, model_names
 
 RULE_NAMES = ("all", "shard", "store", "figure", "claims", "gallery", "nearby", "robustness_map")
@@ -30,7 +29,7 @@ class Config:
     seed: int
     overlays: list[str]  # what was laid over the defaults, as the user would name it
     studies: dict[str, Study]
-    datasets: dict[str, Settings]
+    datasets: dict[str, DataSource]
     experiments: dict[str, Experiment]
     figures: dict[str, FigureSettings]
     claims: dict[str, Claim]
@@ -110,7 +109,7 @@ def _seed(merged: Merged) -> int:
     return validated(Seed, {"seed": merged.seed}, merged.error).seed
 
 
-def _datasets(merged: Merged) -> dict[str, Settings]:
+def _datasets(merged: Merged) -> dict[str, DataSource]:
     return {name: _dataset(merged, name) for name in merged.sections["datasets"]}
 
 
@@ -147,8 +146,8 @@ def _check_names(merged: Merged) -> None:
         raise merged.error(later, "names both an experiment and a figure; each must be unique")
 
 
-def _dataset(merged: Merged, name: str) -> Settings:
-    dataset: Settings = validated(
+def _dataset(merged: Merged, name: str) -> DataSource:
+    dataset: DataSource = validated(
         DataSource,
         merged.sections["datasets"][name],
         merged.blame("datasets", name),
@@ -158,7 +157,7 @@ def _dataset(merged: Merged, name: str) -> Settings:
     return dataset
 
 
-def _check_models(merged: Merged, datasets: dict[str, Settings]) -> None:
+def _check_models(merged: Merged, datasets: dict[str, DataSource]) -> None:
     """Check each shared value alone, even if no experiment ends up using it."""
     for model, shared in merged.sections["models"].items():
         if model not in model_names():
@@ -182,7 +181,7 @@ def _experiment(
     merged: Merged,
     name: str,
     seed: int,
-    datasets: dict[str, Settings],
+    datasets: dict[str, DataSource],
     waiting: tuple[str, ...] = (),
 ) -> Experiment:
     """`waiting` names the experiments that take their values from this one."""

@@ -1,12 +1,17 @@
-"""Datasets in the form of experiments, with subjects for runs, so that `curves` can draw them."""
+"""What any figure needs of datasets: their colours, and their subjects in the form of runs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import xarray as xr
+from matplotlib.typing import ColorType
 
+from timingnets.behaviour.patterns import natural_key
 from timingnets.config.labels import places_of
 from timingnets.errors import InputError
+from timingnets.figures.drawing import RequestFor
+from timingnets.figures.style import BLACK, CATEGORIES, MORE_CATEGORIES
 
 
 def subjects_as_runs(
@@ -36,6 +41,25 @@ def subjects_as_runs(
         raise InputError(f"at.interval: {error}") from None
     found = {name: r.isel(interval=r["interval"].isin(kept.values)) for name, r in found.items()}
     return {name: runs for name, runs in found.items() if runs.sizes["interval"]}
+
+
+def part_colours(request: RequestFor[Any], labels: Iterable[str]) -> dict[str, ColorType]:
+    """By name among all of the study's, so that each figure gives a condition the same colour."""
+    from timingnets.behaviour.animals import load
+    from timingnets.behaviour.form import part_name
+    from timingnets.behaviour.source import DataSource
+
+    hues, own, shared = (BLACK, *CATEGORIES[1:], *MORE_CATEGORIES), set(labels), set[str]()
+    others = [one for one in request.neighbours if one not in request.datasets.values()]
+    for other in others:
+        with suppress(InputError):  # which that dataset's own figures report
+            shared |= {part_name(*key) for key in load(DataSource.model_validate(other)).split()}
+    unsplit = {source["subjects_are"].capitalize() for source in request.datasets.values()}
+    # With too few hues for the study, it matters more that a figure's own lines differ.
+    if own <= unsplit or len(own | shared) > len(hues):
+        shared = set()
+    names = sorted((own | shared) - {""}, key=lambda n: (n in unsplit, natural_key(n), n))
+    return {label: hues[place % len(hues)] for place, label in enumerate(names)}
 
 
 def _as_runs(rate: xr.DataArray) -> xr.Dataset:

@@ -19,7 +19,6 @@ from timingnets.figures.animals.groups import (
     mean_of,
     note_on,
     note_on_measures,
-    part_colours,
     part_label,
     sources_of,
 )
@@ -30,6 +29,7 @@ from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels, shade
 from timingnets.figures.points import setting
 from timingnets.figures.style import GREY
+from timingnets.figures.subjects import part_colours
 
 
 @figure_kind("animals.blocks", Blocks)

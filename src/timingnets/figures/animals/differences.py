@@ -27,7 +27,6 @@ from timingnets.figures.animals.groups import (
     mean_of,
     note_on,
     note_on_measures,
-    part_colours,
     sources_of,
 )
 from timingnets.figures.animals.options import Differences
@@ -35,6 +34,7 @@ from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import panels
 from timingnets.figures.style import BLACK, small
+from timingnets.figures.subjects import part_colours
 
 _MOST_BRACKETED, _MOST_CELLS = 3, 40  # levels; all cells of a panel
 _SPREAD, _BESIDE = 0.07, 0.22  # of the subjects' dots, and of their mean, in places along x

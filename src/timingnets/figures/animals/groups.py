@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +16,6 @@ from timingnets.behaviour.choices import named_fit
 from timingnets.behaviour.describing import unused_sentences
 from timingnets.behaviour.form import part_name
 from timingnets.behaviour.measuring import Measuring
-from timingnets.behaviour.patterns import natural_key
 from timingnets.behaviour.source import DataSource
 from timingnets.behaviour.summary import peaks_of
 from timingnets.errors import InputError
@@ -27,7 +25,7 @@ from timingnets.figures.drawing import RequestFor
 from timingnets.figures.options import WithDatasets
 from timingnets.figures.place import Place
 from timingnets.figures.points import setting
-from timingnets.figures.style import BLACK, CATEGORIES, MORE_CATEGORIES
+from timingnets.figures.subjects import part_colours
 from timingnets.measures.bins import steps_in_bins
 from timingnets.measures.curves import normalised
 from timingnets.measures.psychometric import fit_choices
@@ -87,21 +85,6 @@ def sources_of(request: RequestFor[Any]) -> list[DataSource]:
 
 def part_label(source: DataSource, *labels: str | None) -> str:
     return part_name(*labels) or source.subjects_are.capitalize()
-
-
-def part_colours(request: RequestFor[Any], labels: Iterable[str]) -> dict[str, ColorType]:
-    """By name among all of the study's, so that each figure gives a condition the same colour."""
-    hues, own, shared = (BLACK, *CATEGORIES[1:], *MORE_CATEGORIES), set(labels), set[str]()
-    others = [one for one in request.neighbours if one not in request.datasets.values()]
-    for other in others:
-        with suppress(InputError):  # which that dataset's own figures report
-            shared |= {part_name(*key) for key in load(DataSource.model_validate(other)).split()}
-    unsplit = {source.subjects_are.capitalize() for source in sources_of(request)}
-    # With too few hues for the study, it matters more that a figure's own lines differ.
-    if own <= unsplit or len(own | shared) > len(hues):
-        shared = set()
-    names = sorted((own | shared) - {""}, key=lambda n: (n in unsplit, natural_key(n), n))
-    return {label: hues[place % len(hues)] for place, label in enumerate(names)}
 
 
 def key_of_lines(place: Place, axes: Iterable[Axes]) -> None:
