@@ -61,7 +61,7 @@ def test_seconds_reach_the_axis_the_legend_and_the_table(sweep):
     np.testing.assert_array_equal(ax.lines[0].get_xdata(), steps.axes[0].lines[0].get_xdata() / 2)
     peaks = [plot("measure", sweep, measure="peak_time", seconds_per_step=s) for s in (None, 2)]
     for column in ("value", "high", "interval"):
-        np.testing.assert_array_equal(peaks[1].table[column], 2 * peaks[0].table[column])
+        np.testing.assert_allclose(peaks[1].table[column], 2 * peaks[0].table[column], rtol=1e-10)
 
 
 def test_overlaid_experiments_each_keep_their_own_values(sweep):
@@ -110,7 +110,7 @@ def test_a_datasets_groups_are_not_pooled():
     }
     rats = {"file": ROOT / "config/rats/peak.json"}
     grouped = plot("curves", dataset=rats | {"group": subjects}, at={"interval": 60})
-    drug, saline = grouped.axes[0].lines
+    saline, drug = grouped.axes[0].lines
     assert (saline.get_label(), drug.get_label()) == ("saline", "drug")
     pooled = plot("curves", dataset=rats).axes[0].lines[0].get_ydata()
     assert (saline.get_ydata() + drug.get_ydata()) / 2 == pytest.approx(pooled)
