@@ -10,7 +10,6 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
         "rate_learning": (0.005, 1.0),
         "weight_learning": (0.01, 1.0),
         "extinction_ratio": (0.5, 40.0),
-        "gate_loss": (0.1, 10.0),
         "rate_noise": (0.0, 0.5),
         "bias_noise": (0.0, 3.0),
         "initial_bias": (-10.0, 0.0),

@@ -15,12 +15,12 @@ from timingnets.trials.fitted_values import fitted_entry
 def transcription(p, run, is_probe):
     """Each trial's responses."""
 
-    def value(name, part=None):
-        return 0 if p.without == (part or name) else getattr(p, name)
+    def value(name):
+        return 0 if p.without == name else getattr(p, name)
 
     speed, rates, biases = np.array([p.first_speed, p.second_speed]), *map(run.random, NOISES)
     first_pace, q = p.seconds_per_step / p.initial_interval_s, 1 - np.exp(-speed)
-    r, v, g = speed * first_pace, np.array([p.initial_bias, 0, 0]), 1.0
+    r, v = speed * first_pace, np.array([p.initial_bias, 0, 0])
     for probe in is_probe:
         f = p.clock_speed * math.exp(value("rate_noise") * rates.standard_normal())
         n, u, responses = value("bias_noise") * biases.standard_normal(), np.zeros(2), []
@@ -29,14 +29,13 @@ def transcription(p, run, is_probe):
             u = u + shares * (1 - u)
             second = {"second_node": 0, "fading": 1}.get(p.without, 2 * (1 - u[1])) * (u[1] > 0.5)
             h = np.array([1, np.clip(0.5 + p.hidden_gain * (u[0] - 0.5), 0, 1), second])
-            y = g / (1 + math.exp(-n - v @ h))
+            y = 1 / (1 + math.exp(-n - v @ h))
             responses.append(y)
             if probe or t < p.interval:
                 pace = first_pace if p.without == "scaled_extinction" else r[0] / speed[0]
                 v = v - p.weight_learning * p.extinction_ratio * p.clock_speed * pace * y * h
-                g *= max(0, 1 - value("gate_loss", "gate") * p.clock_speed * pace * y)
             elif t == p.interval:
-                v, g = v + p.weight_learning * (1 - y) * h, g + p.gate_recovery * (1 - g)
+                v = v + p.weight_learning * (1 - y) * h
                 r = r * np.exp(value("rate_learning") * (q - u) / np.sqrt(q * (1 - q)))
         yield responses
 
@@ -67,7 +66,7 @@ def test_any_net_matches_its_equations(seed, **given):
 
 def test_a_net_does_not_depend_on_its_neighbours():
     given = {"variant": "extended", "trials": 200}
-    together = simulate("timing_net", "peak", grid={"without": ["gate", "fading"]}, **given)
+    together = simulate("timing_net", "peak", grid={"without": ["second_node", "fading"]}, **given)
     alone = simulate("timing_net", "peak", without="fading", **given)
     np.testing.assert_array_equal(together.response[1], alone.response)
 

@@ -1,4 +1,4 @@
-"""The extended net: two hidden nodes that learn their own rates, and a gate on the output.
+"""The extended net: two hidden nodes that learn their own rates, and one output node.
 
 Each hidden node has a trace u_j of the cue, which starts each trial at 0. The first node rises with
 its trace. The second fires when its trace passes a half, and then fades. Each trial draws a factor
@@ -6,18 +6,18 @@ f = exp(rate_noise N(0, 1)) on the rates, and a shift n = bias_noise N(0, 1). Wi
 
     u_j += (1 - exp(-f r_j)) (1 - u_j)
     h_1 = clip(1/2 + hidden_gain (u_1 - 1/2), 0, 1)        h_2 = 2 (1 - u_2) if u_2 > 1/2, else 0
-    y   = g logistic(n + sum_j v_j h_j)
+    y   = logistic(n + sum_j v_j h_j)
 
 The response is y while the cue is on. Without food the net extinguishes at a pace p = r_1 / s_1,
 which comes to be one over the interval. With food, each node moves its rate so that its trace
 would have been at q_j = 1 - exp(-s_j), where s_j is its `speed`:
 
-    no food:  e = -extinction_ratio p y      g -= gate_loss p y g
-    food:     e = 1 - y                      g += gate_recovery (1 - g)
+    no food:  e = -extinction_ratio p y
+    food:     e = 1 - y
               ln r_j += rate_learning (q_j - u_j) / sqrt(q_j (1 - q_j))
     always:   v_j += weight_learning e h_j
 
-At first r_j = s_j / initial_interval_s, g = 1, v_0 = initial_bias and v_1 = v_2 = 0. Rates learn
+At first r_j = s_j / initial_interval_s, v_0 = initial_bias and v_1 = v_2 = 0. The rates learn
 slowly and survive extinction, so acquisition is slow and reacquisition quick. The net was designed
 on the scoreboard's rats, and "fitted" marks the values that were found for all of them.
 
@@ -54,28 +54,21 @@ Ablation = Literal[
     "nothing",
     "rate_learning",
     "scaled_extinction",
-    "gate",
     "second_node",
     "fading",
     "rate_noise",
     "bias_noise",
 ]
-# The parameters that go with a part, and count as 0 without it.
-_OF_PARTS = {
-    "rate_learning": ("rate_learning",),
-    "gate": ("gate_loss", "gate_recovery"),
-    "rate_noise": ("rate_noise",),
-    "bias_noise": ("bias_noise",),
-}
+_ZEROED = {"rate_learning", "rate_noise", "bias_noise"}  # parts that are parameters too
 # What each hidden node holds, and each net, whose settings come last.
 _U, _H, _V, _SHARE, _RATE, _LEVEL, _RATE_STEP = range(7)
-_Y, _BIAS, _GATE, _SHIFT, _FED = range(5)
-_CLOCK, _KEPT, _GAIN, _STEADY, _FADING, _RATE_NOISE, _BIAS_NOISE = range(5, 12)
-_PACE_PER_RATE, _FIXED_PACE, _LEARNING, _EXTINCTION, _GATE_LOSS, _GATE_RECOVERY = range(12, 18)
+_Y, _BIAS, _SHIFT, _FED = range(4)
+_CLOCK, _KEPT, _GAIN, _STEADY, _FADING, _RATE_NOISE, _BIAS_NOISE = range(4, 11)
+_PACE_PER_RATE, _FIXED_PACE, _LEARNING, _EXTINCTION = range(11, 15)
 
 
 class ExtendedParameters(ModelParameters):
-    usual_response_scale: ClassVar[float] = 4.0
+    usual_response_scale: ClassVar[float] = 2.0
     procedure_defaults: ClassVar[Mapping[str, Any]] = {"food_duration": 1}
     only_in_gaps: ClassVar[tuple[str, ...]] = ("gap_retention",)
     fixed_at_start: ClassVar[tuple[str, ...]] = ("initial_bias", "initial_interval_s")
@@ -88,30 +81,26 @@ class ExtendedParameters(ModelParameters):
     seconds_per_step: Real = step_length()
     clock_speed: Real = parameter(1.0, "1", "Factor on all the rates", gt=0, le=1000)
     first_speed: Real = parameter(
-        1.402, "1", "The first node's learned rate times the interval; fitted", ge=0.01, le=10
+        1.553, "1", "The first node's learned rate times the interval; fitted", ge=0.01, le=10
     )
-    second_speed: Real = parameter(0.5102, "1", "The same for the second; fitted", ge=0.01, le=10)
+    second_speed: Real = parameter(0.5075, "1", "The same for the second; fitted", ge=0.01, le=10)
     hidden_gain: Real = parameter(2.0, "1", "Gain on the first node's trace", ge=0)
     rate_learning: Real = parameter(
-        0.05065, "1", "Learning constant of the log rates; fitted", ge=0, le=100
+        0.04035, "1", "Learning constant of the log rates; fitted", ge=0, le=100
     )
     weight_learning: Real = parameter(
-        0.181, "1", "Learning constant of the output's weights; fitted", ge=0, le=100
+        0.4173, "1", "Learning constant of the output's weights; fitted", ge=0, le=100
     )
     extinction_ratio: Real = parameter(
-        9.375, "1", "The error in an interval without food, over food's; fitted", ge=0, le=1000
+        4.586, "1", "The error in an interval without food, over food's; fitted", ge=0, le=1000
     )
-    gate_loss: Real = parameter(
-        2.035, "1", "How fast responding without food closes the gate; fitted", ge=0, le=1000
-    )
-    gate_recovery: Real = parameter(0.5, "1", "Share of the way that food opens it", ge=0, le=1)
     rate_noise: Real = parameter(
-        0.2153, "1", "S.d. of a trial's log factor on the rates; fitted", ge=0, le=2
+        0.1979, "1", "S.d. of a trial's log factor on the rates; fitted", ge=0, le=2
     )
     bias_noise: Real = parameter(
-        2.404, "1", "S.d. of a trial's shift of the output's bias; fitted", ge=0, le=100
+        2.307, "1", "S.d. of a trial's shift of the output's bias; fitted", ge=0, le=100
     )
-    initial_bias: Real = parameter(-7.109, "1", "That bias at first; fitted", ge=-1000, le=1000)
+    initial_bias: Real = parameter(-7.773, "1", "That bias at first; fitted", ge=-1000, le=1000)
     initial_interval_s: Real = parameter(
         15.0, "s", "The interval that the rates suit at first", ge=1e-6, le=1e9
     )
@@ -129,10 +118,7 @@ class ExtendedParameters(ModelParameters):
         return True
 
     def unused(self) -> dict[str, str]:
-        gone = (
-            *_OF_PARTS.get(self.without, ()),
-            *["second_speed"] * (self.without == "second_node"),
-        )
+        gone = {"second_node": ["second_speed"]}.get(self.without, _ZEROED & {self.without})
         resting = {"pause": "the net starts afresh in each trial"}
         return resting | dict.fromkeys(gone, f"the net is without its {self.without}")
 
@@ -143,7 +129,7 @@ class ExtendedParameters(ModelParameters):
 
 _ABOUT = Model(
     "timing_net_extended",
-    "Two hidden nodes that learn their own rates, and a gate on the output",
+    "Two noisy hidden nodes that slowly learn their own rates",
     label="Extended net",
 )
 
@@ -151,19 +137,19 @@ _ABOUT = Model(
 @model(_ABOUT.name, ExtendedParameters, about=_ABOUT, reports=REPORTS)
 class ExtendedNets(Compiled):
     def __init__(self, runs: Sequence[Run[ExtendedParameters]]) -> None:
-        self.nodes, self.nets = aligned_zeros((2, 7, LANES)), aligned_zeros((18, LANES))
+        self.nodes, self.nets = aligned_zeros((2, 7, LANES)), aligned_zeros((15, LANES))
         for lane, run in enumerate(runs):
             p = run.parameters
             pace = p.seconds_per_step / p.initial_interval_s
             self.nodes[:, _RATE, lane] = p.first_speed * pace, p.second_speed * pace
-            self.nets[[_BIAS, _GATE], lane] = p.initial_bias, 1
+            self.nets[_BIAS, lane] = p.initial_bias
             self.set_parameters(lane, p)
         streams = streams_of(runs, "rate noise"), streams_of(runs, "bias noise")
         draws = aligned_zeros((BLOCK_STEPS, LANES))
         super().__init__(_advance, *streams, self.nodes, self.nets, draws)
 
     def set_parameters(self, lane: int, p: ExtendedParameters) -> None:
-        p = p.model_copy(update=dict.fromkeys(_OF_PARTS.get(p.without, ()), 0.0))
+        p = p.model_copy(update=dict.fromkeys(_ZEROED & {p.without}, 0.0))
         for node, speed in zip(self.nodes, (p.first_speed, p.second_speed), strict=True):
             level = -math.expm1(-speed)
             node[_LEVEL:, lane] = level, p.rate_learning / math.sqrt(level * (1 - level))
@@ -180,8 +166,6 @@ class ExtendedNets(Compiled):
             (not scales) * p.clock_speed * p.seconds_per_step / p.initial_interval_s,
             p.weight_learning,
             p.extinction_ratio,
-            p.gate_loss,
-            p.gate_recovery,
         )
 
     def units(self) -> Floats:
@@ -206,7 +190,7 @@ def _advance(
     draw_normals(rate_noise, stimuli, START, draws)
     # A trial's draw waits in `outputs`, until its first response replaces it.
     draw_normals(bias_noise, stimuli, START, outputs)
-    one = filled(load(nets, _GATE), 1.0)
+    one = filled(load(nets, _BIAS), 1.0)
     for t in range(len(stimuli)):
         stimulus = load(stimuli, t)
         starts, marker = has_flag(stimulus, START), has_flag(stimulus, MARKER)
@@ -227,8 +211,7 @@ def _advance(
         second = where(u > 0.5, load(nets, _STEADY) + load(nets, _FADING) * (1.0 - u), 0.0)
         drive = load(nets, _SHIFT) + load(nets, _BIAS)
         drive += load(nodes, (0, _V)) * first + load(nodes, (1, _V)) * second
-        gate = load(nets, _GATE)
-        y = where(marker, gate / (1.0 + exp(-drive)), 0.0)
+        y = where(marker, one / (1.0 + exp(-drive)), 0.0)
         store(outputs, t, y)
         store(nets, _Y, y)
         store(nodes, (0, _H), first)
@@ -239,10 +222,8 @@ def _advance(
         pace = load(nets, _PACE_PER_RATE) * load(nodes, (0, _RATE)) + load(nets, _FIXED_PACE)
         unfed = where(food, 0.0, where(has_flag(stimulus, LEARNING), pace * y, 0.0))
         error = -load(nets, _EXTINCTION) * unfed
-        gate = flushed(gate * clip(1.0 - load(nets, _GATE_LOSS) * unfed, 0.0, 1.0))
         if lane_bits(taught > 0.0):
             error += taught * food_sizes(stimulus) * (1.0 - y)
-            gate += taught * load(nets, _GATE_RECOVERY) * (1.0 - gate)
             for j in range(2):
                 miss, rate = (
                     load(nodes, (j, _LEVEL)) - load(nodes, (j, _U)),
@@ -251,7 +232,6 @@ def _advance(
                 moved = moved_rate(rate, load(nodes, (j, _RATE_STEP)) * miss)
                 store(nodes, (j, _RATE), where(taught > 0.0, moved, rate))
         error *= load(nets, _LEARNING)
-        store(nets, _GATE, gate)
         store(nets, _BIAS, load(nets, _BIAS) + error)
         store(nodes, (0, _V), load(nodes, (0, _V)) + error * first)
         store(nodes, (1, _V), load(nodes, (1, _V)) + error * second)
