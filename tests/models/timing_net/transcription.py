@@ -24,6 +24,8 @@ def integrating_net(p, w, v, steps):
         h = np.tanh(p.hidden_gain * (a - p.midpoint))
         y = 1 / (1 + np.exp(p.output_threshold - p.decay * y - p.output_gain * (v @ h)))
         e = learning * (p.food_rate * (1 - y) if food else -p.extinction_rate * y)
+        if p.scaling == "proportional_learning" and not food:
+            e = e * abs(last_on @ w) / (abs(last_on @ w) + p.extinction_input)
         if p.frozen_layer not in ("input", "both"):
             change = e * v * (1 - h**2) - p.centring * abs(e) * h
             w += np.outer(x, input_constant(p, last_on @ w) * change)

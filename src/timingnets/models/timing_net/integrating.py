@@ -68,7 +68,7 @@ _Y, _HELD_MARKER, _HELD_BACKGROUND, _HELD_COUNT = range(4)
 # Each net's settings.
 _MARKER, _BACKGROUND, _DECAY, _KEPT, _SPEED, _MIDPOINT = range(6)
 _OUTPUT_GAIN, _THRESHOLD, _FOOD_RATE, _EXTINCTION_RATE = range(6, 10)
-_W_LEARNS, _V_LEARNS, _CENTRING, _WEIGHT_DECAY, _FLOOR = range(10, 15)
+_W_LEARNS, _V_LEARNS, _CENTRING, _WEIGHT_DECAY, _FLOOR, _HALF = range(10, 16)
 _CUES = (1 << MAX_CUES) - 1 << CUE_SHIFT
 _TINY = 1e-20  # in place of 0, where a float32 would otherwise sink into the slow denormals
 
@@ -106,7 +106,7 @@ class IntegratingNets(Compiled):
         self.nets = aligned_zeros((4, LANES), np.float32)
         self.held_cues = aligned_zeros((1, LANES), np.uint32)
         self.cue_weights = np.zeros((LANES, size, MAX_CUES))  # as they were when `_ON` was summed
-        self.settings = aligned_zeros((_FLOOR + 1, LANES), np.float32)
+        self.settings = aligned_zeros((_HALF + 1, LANES), np.float32)
         self.gains = aligned_zeros((size, LANES), np.float32)
         for lane, (w, v) in enumerate(weights or map(initial_weights, runs)):
             own, cues = self.nodes[: len(v), :, lane], self.cue_weights[lane, : len(v)]
@@ -150,6 +150,7 @@ def _settings(p: IntegratingNodeParameters) -> tuple[float, ...]:
         p.centring,
         p.weight_decay,
         p.step_floor,
+        p.half_extinction,
     )
 
 
@@ -256,12 +257,16 @@ def _advance(
         centring, fading = load_narrow(settings, _CENTRING), load_narrow(settings, _WEIGHT_DECAY)
         squares = where(marker, strength * strength * load_narrow(nets, _HELD_COUNT), 0.0)
         squares += background * load_narrow(nets, _HELD_BACKGROUND)
-        floor = load_narrow(settings, _FLOOR)
+        floor, half = load_narrow(settings, _FLOOR), where(food, 0.0, load_narrow(settings, _HALF))
         for j in range(len(nodes)):
             h, v = load_narrow(nodes, (j, _H)), load_narrow(nodes, (j, _V))
             on, off = load_narrow(nodes, (j, _ON)), load_narrow(nodes, (j, _W_BACKGROUND))
-            change = in_proportion(proportional, input_change(w_error, centring, v, h), on, floor)
+            w_own, v_own = w_error, v_error
+            if proportional is not None:
+                share = (abs(on) + _TINY) / (abs(on) + _TINY + half)
+                w_own, v_own = share * w_error, share * v_error
+            change = in_proportion(proportional, input_change(w_own, centring, v, h), on, floor)
             store_narrow(nodes, (j, _ON), on + squares * change)
             store_narrow(nodes, (j, _W_BACKGROUND), off + background * change)
-            store_narrow(nodes, (j, _V), v + output_change(v_error, fading, v, h))
+            store_narrow(nodes, (j, _V), v + output_change(v_own, fading, v, h))
     store_narrow(nets, _Y, y)

@@ -171,6 +171,10 @@ class ChapterParameters(LayeredParameters):
         return 0.0
 
     @property
+    def half_extinction(self) -> float:
+        return 0.0
+
+    @property
     def step_seconds(self) -> float:
         return super().step_seconds * (1 if self.reading == "leaky" else 1.7)
 

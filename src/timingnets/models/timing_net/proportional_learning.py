@@ -6,6 +6,9 @@ The net and its rule are the chapter's, but for the constant of node j's input w
 
 where s_j is the node's summed input with the marker on. A slow node then takes small steps.
 
+A longer interval also has more steps without food, whose extinction flattens the curve. So on those
+steps an integrating node takes only the share |s_j| / (|s_j| + extinction_input) of the error.
+
 >>> import timingnets
 >>> given = {"scaling": "proportional_learning", "interval": 600, "replicates": 16}
 >>> runs = timingnets.simulate("timing_net", "peak", **given)
@@ -48,6 +51,10 @@ class ProportionalLearningParameters(RemedyParameters):
         1e-5, "1", "For proportional_learning: added to a node's input, so that 0 can grow", ge=0
     )
 
+    extinction_input: Real = parameter(
+        0.01, "1", "For proportional_learning: the input at which a node's extinction halves", ge=0
+    )
+
     @property
     def offers(self) -> Offers:  # type: ignore[override]
         return COMPOUNDS if self.nodes == "integrating" else Offers()
@@ -60,9 +67,19 @@ class ProportionalLearningParameters(RemedyParameters):
     def step_floor(self) -> float:
         return self.weight_floor
 
+    @property
+    def half_extinction(self) -> float:
+        return self.extinction_input
+
     def unused(self) -> dict[str, str]:
-        frozen = {"weight_floor": "the input weights do not learn"}
-        return super().unused() | ({} if self.input_plasticity else frozen)
+        unused = super().unused()
+        if not self.input_plasticity:
+            unused["weight_floor"] = "the input weights do not learn"
+        if self.nodes != "integrating":
+            unused["extinction_input"] = f"the nodes are {self.nodes}"
+        elif not (self.weights_learn and self.extinction_rate):
+            unused["extinction_input"] = "there is no extinction"
+        return unused
 
 
 _ABOUT = Model(
