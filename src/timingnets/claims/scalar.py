@@ -1,11 +1,14 @@
 """Tests of any trial model's curves in the procedure `peak` or `relative_peak`."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import xarray as xr
 
-from timingnets.claims.base import Check, Unjudgeable, at, claim, varying
+from timingnets.claims.base import Check, Unjudgeable, at, claim, enough, varying
 from timingnets.measures import scalar_range as measured
 from timingnets.measures.scalar_range import probe_curves
-from timingnets.measures.uncertainty import bootstrap
+from timingnets.measures.uncertainty import bootstrap, exact
 
 Span = tuple[int, int] | None
 _LEAST_RANGE = 2  # the longest interval over the shortest; over less, a fixed width looks scalar
@@ -34,19 +37,61 @@ def width_check(response: xr.DataArray) -> Check:
     return Check("largest / smallest relative width", ratio, high=measured.WIDTH_RATIO)
 
 
+def alive_check(
+    response: xr.DataArray, least: float | None = measured.ALIVE_SHARE, most: float | None = None
+) -> Check:
+    """The share is judged as it was observed, since its interval would take hundreds of runs."""
+    each = measured.alive(response)
+    share = exact(each.mean("replicate"), enough(response.to_dataset(name="response")))
+    return Check("share of runs alive", share, least, most)
+
+
+def _of_both_curves(runs: xr.Dataset, checks: Callable[[xr.DataArray], list[Check]]) -> list[Check]:
+    """The checks of the late probes, and of the probe without learning if the runs have one."""
+    made = checks(probe_curves(runs))
+    if "response_frozen" in runs:
+        frozen = checks(probe_curves(runs, "response_frozen"))
+        made += [replace(check, name=f"{check.name}, with learning off") for check in frozen]
+    return made
+
+
 @claim
-def scalar(runs: xr.Dataset, *, span: Span = None, fewest: int = 2) -> list[Check]:
-    """Curves peak at their intervals, are as wide in proportion, and coincide on relative time.
+def scalar(
+    runs: xr.Dataset,
+    *,
+    span: Span = None,
+    fewest: int = 2,
+    superposition: float = measured.SUPERPOSITION,
+) -> list[Check]:
+    """Curves peak on time, are as wide in proportion, and coincide; and 90% of runs are alive.
+
+    If the runs have `response_frozen`, the same must hold with learning off.
 
     Args:
         runs: With the axis `interval`.
         span: The shortest and the longest interval to judge; by default all.
         fewest: How many intervals it takes.
+        superposition: The most by which the curves may differ.
     """
-    response = probe_curves(between(runs, span, max(fewest, 2)))
-    spread = bootstrap(response, measured.superposition)
-    superposes = Check("superposition", spread, high=measured.SUPERPOSITION)
-    return [peak_check(response), width_check(response), superposes]
+
+    def checks(response: xr.DataArray) -> list[Check]:
+        spread = bootstrap(response, measured.superposition)
+        superposes = Check("superposition", spread, high=superposition)
+        return [peak_check(response), width_check(response), superposes, alive_check(response)]
+
+    return _of_both_curves(between(runs, span, max(fewest, 2)), checks)
+
+
+@claim
+def runs_alive(
+    runs: xr.Dataset,
+    *,
+    span: Span = None,
+    least: float | None = measured.ALIVE_SHARE,
+    most: float | None = None,
+) -> list[Check]:
+    """The share of single runs that time their interval is from `least` to `most`."""
+    return _of_both_curves(between(runs, span, 1), lambda r: [alive_check(r, least, most)])
 
 
 @claim

@@ -16,7 +16,8 @@ from timingnets.figures.panels import BANDED_LINES, key, label_outer, shade
 from timingnets.figures.style import GUIDE
 from timingnets.figures.subjects import subjects_as_runs
 from timingnets.figures.words import diverged_note, label, long_name, parameter_words, runs_text
-from timingnets.measures.runs import parameter_of, piecewise, sound
+from timingnets.measures.runs import grid_axes, parameter_of, piecewise, sound
+from timingnets.measures.scalar_range import SILENCE
 
 _BANDS = {
     "sd": "; bands are ±1 s.d. across {}.",
@@ -47,6 +48,28 @@ def mean_and_spread(
         height = height.where(height > 0)
         summary = (summary / height).assign_attrs(peaks=height.values.ravel())
     return summary
+
+
+def silent_note(*stores: xr.Dataset, variable: str = "response") -> str:
+    """Small print that counts the runs with no response, which a mean would hide."""
+
+    def peaks(piece: xr.Dataset) -> xr.Dataset:
+        kept = (*grid_axes(piece), "replicate")
+        names = [name for name in (variable, "response_frozen") if name in piece]
+        return xr.Dataset(
+            {k: sound(piece, k).max([d for d in piece[k].dims if d not in kept]) for k in names}
+        )
+
+    if not (stores and variable.startswith("response")):
+        return ""
+    found = [piecewise(runs, variable, peaks).compute() for runs in stores]
+    count = sum(int((own[variable] <= SILENCE).sum()) for own in found)
+    total = sum(own[variable].size for own in found)
+    note = f" {count:,} of {total:,} runs are silent, with no response above {SILENCE:g}"
+    frozen = [own["response_frozen"] for own in found if "response_frozen" in own]
+    if (last := sum(int((own <= SILENCE).sum()) for own in frozen)) > count:
+        note += f"; by the end of training, {last:,} are"
+    return f"{note}."
 
 
 def draw_band(
@@ -100,6 +123,7 @@ def curves(request: RequestFor[Curves]) -> Drawing:
         marked = settings.mark or settings.relative_to or "interval"
         note += f" A dashed line marks the {parameter_words(marked)}."
     note += _peaks_note(summaries[name] for name in stores) if settings.normalise else ""
+    note += silent_note(*stores.values(), variable=str(settings.variable))
     note += diverged_note(*stores.values()) + _empty_note(summaries, settings)
     shown = {
         name: summary.drop_vars(["x", "mark"], errors="ignore")

@@ -6,7 +6,6 @@ from timingnets.measures.curves import normalised, peak_time
 from timingnets.measures.runs import parameter_of, sound
 from timingnets.measures.starts_stops import run_statistics, runs_between
 
-COLLAPSED_WEIGHT = 1e-5  # a timing net whose summed input weights are this small is falling silent
 _SUMMIT = 0.9  # of the peak's height
 
 
@@ -52,6 +51,16 @@ def start_stop_statistics(runs: xr.Dataset) -> xr.Dataset:
     return run_statistics(runs_between(start, stop).compute(), "probe")
 
 
+def marker_inputs(runs: xr.Dataset) -> xr.DataArray:
+    """What each of a timing net's hidden nodes gets from each input while the marker is on."""
+    weights = sound(runs, "input_weights")
+    try:
+        strength = xr.DataArray(parameter_of(runs, "marker_strength")).fillna(1)
+    except KeyError:  # a net with nodes of its own
+        return weights
+    return weights.where(weights["input"] != "marker", weights * strength)
+
+
 def summed_input_weight(runs: xr.Dataset) -> xr.DataArray:
-    """Each run's mean size of a hidden node's input with the marker on: both weights' sum."""
-    return abs(sound(runs, "input_weights").sum("input", skipna=False)).mean("node")
+    """Each run's mean size of a hidden node's summed input with the marker on."""
+    return abs(marker_inputs(runs).sum("input", skipna=False)).mean("node")

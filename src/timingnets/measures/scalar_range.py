@@ -1,8 +1,8 @@
 """The scalar property, measured on curves from the procedure `peak` or `relative_peak`.
 
 Curves are scalar over a set of intervals if each peaks near its interval, their widths are in
-proportion to their intervals, and they coincide on relative time. Each measure takes mean curves
-with the coordinate `interval`, and keeps any other dimensions.
+proportion to their intervals, they coincide on relative time, and nearly every run is alive. Each
+measure takes curves with the coordinate `interval`, and keeps any other dimensions.
 """
 
 from itertools import combinations
@@ -17,6 +17,8 @@ RELATIVE_TIME = "relative_time"
 PEAK_SHARE = 0.12  # how far the peak may be from the interval, if that is over one step
 WIDTH_RATIO = 1.5  # the most that the largest width / interval may be of the smallest
 SUPERPOSITION = 0.05
+ALIVE_SHARE = 0.9
+SILENCE = 0.001  # a run whose response never passes this is silent
 BY_PREVIOUS_TRIAL = ("response_after_probe", "response_after_food")
 
 
@@ -37,6 +39,20 @@ def probe_curves(runs: xr.Dataset, variable: str = "response") -> xr.DataArray:
     known = curve.notnull().values
     first = np.take_along_axis(curve.values, known.argmax(-1)[..., None], -1)
     return curve.copy(data=np.where(known.cumsum(-1), curve.values, first))
+
+
+def alive(response: xr.DataArray) -> xr.DataArray:
+    """1 for each single run that times its interval, 0 for any other, and NaN if it has no curve.
+
+    It is not silent, peaks between 0.5 and 1.5 intervals, and is under half of that at both ends.
+    """
+    time = time_of(response)
+    height, times = response.max(time), response[time] / _units_in_an_interval(response)
+    at = times.where(response == height).mean(time)  # the middle of a flat top
+    known = times.where(response.notnull())
+    ends = response.where((known == known.min(time)) | (known == known.max(time))).max(time)
+    timed = (height > SILENCE) & (abs(at - 1) <= 0.5) & (ends < height / 2)
+    return timed.where(height.notnull())
 
 
 def peak_step(mean: xr.DataArray) -> xr.DataArray:
@@ -89,23 +105,17 @@ def superposition(mean: xr.DataArray) -> xr.DataArray:
     return curves.scatter(shapes(mean), "interval")
 
 
-def superposition_with(mean: xr.DataArray, reference: int) -> xr.DataArray:
-    """The superposition of each interval's curve and that at the `reference` interval."""
-    each = shapes(mean).reset_coords(drop=True)
-    pairs = xr.concat(xr.broadcast(each, each.sel(interval=reference, drop=True)), "pair")
-    return curves.scatter(pairs, "pair")
-
-
 def peak_is_near(mean: xr.DataArray) -> xr.DataArray:
     return abs(peak_step(mean) - mean["interval"]) <= peak_slack(mean["interval"])
 
 
-def usable_range(mean: xr.DataArray) -> tuple[int, int] | None:
+def usable_range(response: xr.DataArray) -> tuple[int, int] | None:
     """The ends of the widest run of two or more neighbouring intervals that is scalar.
 
-    `mean` has no dimensions but `interval`, in rising order, and time.
+    `response` has no dimensions but `interval`, in rising order, `replicate` and time.
     """
-    intervals, near = mean["interval"].values, peak_is_near(mean).values
+    mean, intervals = response.mean("replicate"), response["interval"].values
+    near = (peak_is_near(mean) & (alive(response).mean("replicate") >= ALIVE_SHARE)).values
     widths, each = relative_width(mean).values, shapes(mean)
     spans = combinations(range(len(intervals)), 2)
     for first, last in sorted(spans, key=lambda span: intervals[span[0]] / intervals[span[1]]):

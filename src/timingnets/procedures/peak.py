@@ -33,15 +33,18 @@ _FROZEN = 2  # the type of a probe without learning
 _FIRST = 2  # the row for a probe with no trial before it
 
 
-class PeakParameters(ContingentParameters, TrainingParameters):
+class CurveParameters(TrainingParameters):
+    frozen_probe: bool = parameter(
+        False, "1", "Also store the response in a last probe, in which nothing is learned", "ours"
+    )
+
+
+class PeakParameters(ContingentParameters, CurveParameters):
     record_trials: bool = parameter(
         False, "1", "Also store each trial's output and type, and what had been learned", "ours"
     )
     record_activations: bool = parameter(
         False, "1", "Also store the units' activity, and the state in one more probe", "ours"
-    )
-    frozen_probe: bool = parameter(
-        False, "1", "Also store the response in a last probe, in which nothing is learned", "ours"
     )
 
     @property
@@ -106,10 +109,26 @@ def trial_order(run: Run[ProbeParameters], trials: int) -> Integers:
     return (draws < run.parameters.probe_fraction).astype(np.int64)
 
 
-def curve_session(run: Run[TrainingParameters]) -> Session:
+def curve_session(run: Run[TrainingParameters], frozen_probe: bool = False) -> Session:
     """The session whose recording `late_curves` reads."""
     order = trial_order(run, run.parameters.trials)
-    return Session(trial_types(run.parameters), order, _curve_rows(order), 3)
+    plan = trial_types(run.parameters), order, _curve_rows(order), 3
+    return Session(*(_with_frozen_probe(*plan) if frozen_probe else plan))
+
+
+def _with_frozen_probe(
+    types: Sequence[Trial], order: Integers, rows: Integers, row_count: int
+) -> tuple[Sequence[Trial], Integers, Integers, int]:
+    frozen = replace(types[PROBE], learning=False, learning_in_pause=False)
+    return [*types, frozen], np.append(order, _FROZEN), np.append(rows, row_count), row_count + 1
+
+
+def frozen_curve(recording: Recording) -> tuple[Floats, Recording]:
+    """The frozen probe's response, and the recording without it."""
+    rest = replace(
+        recording, sums=recording.sums[:-1], counts=recording.counts[:-1], responses=None
+    )
+    return recording.mean(-1), rest
 
 
 def late_curves(recording: Recording) -> dict[str, Floats]:
@@ -131,12 +150,7 @@ def session_of(run: Run[PeakParameters]) -> Session:
     kept = 0 if p.records_only_probes else p.trials if p.record_trials else 1
     snapshots = [(trial, LAST) for trial in range(p.trials - kept, p.trials)]
     if p.frozen_probe:
-        types = [*types, replace(types[PROBE], learning=False, learning_in_pause=False)]
-        order, rows, row_count = (
-            np.append(order, _FROZEN),
-            np.append(rows, row_count),
-            row_count + 1,
-        )
+        types, order, rows, row_count = _with_frozen_probe(types, order, rows, row_count)
     if p.record_activations:
         snapshots += [(len(order), step) for step in range(1, p.probe_steps + 1)]
         order, rows = np.append(order, PROBE), np.append(rows, UNRECORDED)
@@ -170,10 +184,7 @@ def _result(p: PeakParameters, session: Session, recording: Recording) -> Result
     coords: dict[str, ArrayLike] = {"step": np.arange(1, steps + 1)}
     values: dict[str, ArrayLike] = {**trained.learned, **earned_food(recording)}
     if p.frozen_probe:
-        values["response_frozen"] = recording.mean(-1)
-        recording = replace(
-            recording, sums=recording.sums[:-1], counts=recording.counts[:-1], responses=None
-        )
+        values["response_frozen"], recording = frozen_curve(recording)
     if p.record_trials:
         coords["trial"] = np.arange(1, p.trials + 1)
         values["trial_response"] = recording.mean()

@@ -4,10 +4,9 @@ import numpy as np
 
 from timingnets.core.declarations import Variable
 from timingnets.core.runs import Result, Run
-from timingnets.procedures.peak import curve_session, late_curves
+from timingnets.procedures.peak import CurveParameters, curve_session, frozen_curve, late_curves
 from timingnets.procedures.shared import (
     RELATIVE_TIME,
-    TrainingParameters,
     late_curve_variables,
 )
 from timingnets.trials.declarations import Load, Procedure
@@ -19,18 +18,20 @@ _SAMPLES = 120  # in an interval
 _EARLY_TIMES = np.geomspace(1e-5, 1 / 12, 96, endpoint=False)
 
 
-def _load(p: TrainingParameters) -> Load:
-    return p.load(p.trials, 3 * p.longest, 3 * (90 + 120 * p.probe_length))
+def _load(p: CurveParameters) -> Load:
+    curves = 3 + p.frozen_probe
+    return p.load(p.trials, curves * p.longest, curves * (90 + 120 * p.probe_length))
 
 
 RELATIVE_PEAK = Procedure(
     name="relative_peak",
     summary="The peak procedure on an axis of relative time, for wide sweeps of the interval",
-    parameters=TrainingParameters,
+    parameters=CurveParameters,
     load=_load,
     curve="response",
     variables={
         **late_curve_variables("relative_time"),
+        "response_frozen": Variable("response with learning off", dims=("relative_time",)),
         "run_peak_step": Variable("one run's peak time", "steps"),
         "run_early_level": Variable("one run's first quarter / peak"),
     },
@@ -39,14 +40,17 @@ RELATIVE_PEAK = Procedure(
 
 
 @procedure(RELATIVE_PEAK)
-def relative_peak(run: Run[TrainingParameters]) -> Plan:
+def relative_peak(run: Run[CurveParameters]) -> Plan:
     p = run.parameters
 
     def read(recording: Recording) -> Result:
         samples = np.arange(_SAMPLES // 12, _SAMPLES * p.probe_length + 1)
         times = np.append(_EARLY_TIMES, samples / _SAMPLES)
         steps = np.append(_EARLY_TIMES * p.interval, samples * p.interval / _SAMPLES)
-        curves = {name: c[: p.probe_steps] for name, c in late_curves(recording).items()}
+        curves = {}
+        if p.frozen_probe:
+            curves["response_frozen"], recording = frozen_curve(recording)
+        curves = {k: c[: p.probe_steps] for k, c in (late_curves(recording) | curves).items()}
         known = np.arange(1.0, p.probe_steps + 1)
         sampled = {name: np.interp(steps, known, c, left=np.nan) for name, c in curves.items()}
         response = curves["response"]
@@ -57,4 +61,4 @@ def relative_peak(run: Run[TrainingParameters]) -> Plan:
         }
         return Result({**sampled, **measures}, {"relative_time": times})
 
-    return Plan([curve_session(run)], read)
+    return Plan([curve_session(run, p.frozen_probe)], read)

@@ -11,28 +11,10 @@ from timingnets.errors import InputError
 from timingnets.figures.named_colours import thing_of
 from timingnets.figures.points import setting
 from timingnets.figures.style import BLUE, colours
-from timingnets.figures.words import name_of, settings_at
+from timingnets.figures.words import settings_at
 from timingnets.measures.runs import grid_axes, points_of
 
 _WITH_OWN_NODES = ("multi_rate", "learned_rates")
-# Variants' names. A step of a ladder is named by what it adds.
-_RUNGS = {
-    "plain_net": "The leaky net",
-    "threshold_nodes": "+ threshold nodes at spread rates",
-    "rates_learn": "+ rates learn",
-    "extinction_scales": "+ extinction follows the rate",
-    "leak_scales": "+ leak follows the rate: the remedy",
-    "bare_rates": "The remedy less three parts",
-    "background_back": "+ background input",
-    "leak_back": "+ output leak",
-    "input_learning_back": "+ input weights learn: the remedy",
-    "full_input_learning": "Input weights at the full constant",
-    "log_weights": "Log weights",
-    "normalised_steps": "Log weights, normalised steps",
-    "separate_signs": "Separate signs",
-    "signs_and_steps": "Separate signs, normalised steps: the remedy",
-    "plain_gains": "The remedy with the leaky net's gains",
-}
 
 
 def split_nets(runs: xr.Dataset, *kept: str, most: int = 12) -> dict[str, xr.Dataset]:
@@ -72,9 +54,6 @@ def _name(point: xr.Dataset, axes: list[str]) -> str:
     names: list[str] = []
     for axis in axes:
         value = point[axis].item()
-        if axis == "variant":
-            name = _RUNGS.get(value, name_of(value, axis))
-        else:
-            name = f"{value:,} trials" if axis == "trials" else settings_at(point, [axis])[0]
+        name = f"{value:,} trials" if axis == "trials" else settings_at(point, [axis])[0]
         names.append(name[:1].lower() + name[1:] if names else name)
     return ", ".join(names)

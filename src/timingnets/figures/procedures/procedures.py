@@ -5,7 +5,7 @@ import pandas as pd
 import xarray as xr
 
 from timingnets.errors import InputError
-from timingnets.figures.curves import draw_band, mean_and_spread
+from timingnets.figures.curves import draw_band, mean_and_spread, silent_note
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.measure import draw_estimates
@@ -58,7 +58,9 @@ def acquisition(request: Request) -> Drawing:
         f"Mean of {runs_text(request.runs)}. Left: the record restarts at each food, bands are ±1"
         " s.d. and dashes are steady rates. Right: 95% intervals; a scallop is above 0."
     )
-    return Drawing(pd.concat(tables), note + diverged_note(request.runs))
+    return Drawing(
+        pd.concat(tables), note + silent_note(request.runs) + diverged_note(request.runs)
+    )
 
 
 @figure_kind("timing_net.gaps")
@@ -101,7 +103,9 @@ def gaps(request: Request) -> Drawing:
         " intervals elsewhere. On the left, grey is the gap and the dashed line is the"
         " interval. Where the response has no peak after a gap, there is no shift to draw."
     )
-    return Drawing(pd.concat(tables), note + diverged_note(request.runs))
+    return Drawing(
+        pd.concat(tables), note + silent_note(request.runs) + diverged_note(request.runs)
+    )
 
 
 @figure_kind("timing_net.single_trials")
@@ -155,7 +159,10 @@ def single_trials(request: Request) -> Drawing:
         f" start and a stop ({min(shares):.0%} to {max(shares):.0%} of them; the"
         " table has each share). Scalar variation would be level."
     )
-    return Drawing(pd.concat(tables), note + diverged_note(request.runs))
+    return Drawing(
+        pd.concat(tables),
+        note + silent_note(request.runs, variable="responses") + diverged_note(request.runs),
+    )
 
 
 @figure_kind("timing_net.relearning")
@@ -185,7 +192,9 @@ def relearning(request: Request) -> Drawing:
         " dashes are the food's time. Right: the last block before the change (grey) and after it,"
         " ±1 s.d."
     )
-    return Drawing(pd.concat(tables), note + diverged_note(request.runs))
+    return Drawing(
+        pd.concat(tables), note + silent_note(request.runs) + diverged_note(request.runs)
+    )
 
 
 def _middle(axis: xr.DataArray) -> int:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from timingnets.figures.curves import draw_band, mean_and_spread
+from timingnets.figures.curves import draw_band, mean_and_spread, silent_note
 from timingnets.figures.drawing import Drawing, Request
 from timingnets.figures.kinds import figure_kind
 from timingnets.figures.panels import label_outer, panels, tidy
@@ -30,4 +30,4 @@ def schedule(request: Request) -> Drawing:
         request.place.legend(axes[0].lines, list(nets))
     table = pd.concat(tidy(net, net=name) for name, net in nets.items())
     note = f"Mean of {runs_text(runs)}; bands are ±1 s.d. across runs."
-    return Drawing(table, note + diverged_note(runs))
+    return Drawing(table, note + silent_note(runs) + diverged_note(runs))

@@ -1,24 +1,19 @@
 """Tests of the remedies that `claims` does not have."""
 
+import numpy as np
 import xarray as xr
 
-from timingnets.claims.base import Check, claim, enough, having
-from timingnets.claims.scalar import Span, between
-from timingnets.measures.runs import sound
-from timingnets.measures.scalar_range import peak_slack
-from timingnets.measures.uncertainty import exact
+from timingnets.claims.base import Check, claim, varying
+from timingnets.claims.scalar import between
+from timingnets.measures import scalar_range as scalar
+from timingnets.measures.growth import ratio_to_previous
+from timingnets.measures.uncertainty import bootstrap
 
 
 @claim
-def each_run_times(runs: xr.Dataset, *, span: Span = None) -> list[Check]:
-    """In `relative_peak`, even the worst run peaks at its interval, and is quiet at first."""
-    runs = between(having(runs, "run_peak_step", "the procedure relative_peak"), span)
-    count = enough(runs)
-    miss = abs(sound(runs, "run_peak_step") - runs["interval"]) / peak_slack(runs["interval"])
-    return [
-        Check(f"worst run's {name}", exact(values.max(skipna=False), count), high=limit)
-        for name, values, limit in (
-            ("miss of the interval / that allowed", miss, 1),
-            ("first quarter / peak", sound(runs, "run_early_level"), 0.15),
-        )
-    ]
+def range_shrinks_with_step(runs: xr.Dataset) -> list[Check]:
+    """Each larger `input_learning` lowers, by a third or more, the longest interval a net times."""
+    alive = scalar.alive(scalar.probe_curves(varying(between(runs, None), "input_learning")))
+    longest = np.log(alive["interval"].where(alive > 0)).max("interval")
+    ratio = bootstrap(longest, lambda mean: ratio_to_previous(np.exp(mean), "input_learning"))
+    return [Check("longest interval timed / that with the next smaller step", ratio, high=2 / 3)]

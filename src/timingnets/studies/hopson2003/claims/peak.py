@@ -7,8 +7,8 @@ from timingnets.claims.base import Check, Unjudgeable, at, claim, having, varyin
 from timingnets.claims.scalar import Span, between
 from timingnets.measures import curves
 from timingnets.measures import scalar_range as scalar
-from timingnets.measures.growth import ratio_to_previous
-from timingnets.measures.procedures import COLLAPSED_WEIGHT, summed_input_weight
+from timingnets.measures.growth import exponent, ratio_to_previous
+from timingnets.measures.procedures import marker_inputs, summed_input_weight
 from timingnets.measures.runs import sound
 from timingnets.measures.uncertainty import bootstrap
 
@@ -59,20 +59,6 @@ def has_a_ceiling(runs: xr.Dataset, *, step: int = 120) -> list[Check]:
 
 
 @claim
-def ceiling_stays(runs: xr.Dataset, *, step: int = 140, drift: int = 10) -> list[Check]:
-    """The ceiling is by `step`, and moves by at most `drift` steps as training goes on."""
-    runs = varying(runs, "trials")
-
-    def moved(mean: xr.DataArray) -> xr.DataArray:
-        peaks = scalar.peak_step(mean)
-        return peaks.isel(trials=-1, drop=True) - peaks.isel(trials=0, drop=True)
-
-    name = "change in peak step from the fewest trials to the most"
-    change = bootstrap(_beyond(runs, step), moved)
-    return [*has_a_ceiling(runs, step=step), Check(name, change, -drift, drift)]
-
-
-@claim
 def sharpens_with_hidden_nodes(runs: xr.Dataset) -> list[Check]:
     """Each larger net's curve is narrower, and the largest is a twentieth narrower than the middle.
 
@@ -103,25 +89,27 @@ def sharpens_with_hidden_nodes(runs: xr.Dataset) -> list[Check]:
     ]
 
 
-def _summed_weight(runs: xr.Dataset) -> xr.DataArray:
-    return summed_input_weight(having(runs, "output_weights", "timing_net in the procedure peak"))
+def _of_a_net(runs: xr.Dataset) -> xr.Dataset:
+    return having(runs, "output_weights", "timing_net in the procedure peak")
 
 
 @claim
 def weights_shrink_with_interval(runs: xr.Dataset, *, span: Span = None) -> list[Check]:
-    """Each longer interval leaves smaller input weights, taking the sum of a node's two."""
-    size = _summed_weight(between(runs, span))
-    name = "size of the summed input weights / that at the next shorter interval"
+    """Each longer interval leaves the hidden nodes a smaller summed input with the marker on."""
+    size = summed_input_weight(_of_a_net(between(runs, span)))
+    name = "size of the summed input / that at the next shorter interval"
     ratios = bootstrap(size, lambda mean: ratio_to_previous(mean, "interval"))
     return [Check(name, ratios, high=1, strict=True)]
 
 
 @claim
-def keeps_its_weights(runs: xr.Dataset, *, share: float = 0.9) -> list[Check]:
-    """In at least `share` of the nets, training has not shrunk the summed input weights away."""
-    size = _summed_weight(runs)
-    kept = (size > COLLAPSED_WEIGHT).where(size.notnull())
-    return [Check("share of nets that keep their input weights", bootstrap(kept), low=share)]
+def input_falls_in_proportion(runs: xr.Dataset, *, span: Span = None) -> list[Check]:
+    """The excitatory nodes' median input with the marker on is in proportion to 1 / interval."""
+    runs = _of_a_net(between(runs, span)).compute()
+    summed = marker_inputs(runs).sum("input", skipna=False)
+    median = summed.where(sound(runs, "output_weights") > 0).median("node")
+    power = bootstrap(median, lambda mean: exponent(mean, "interval"))
+    return [Check("exponent in the interval", power, -1.1, -0.9)]
 
 
 @claim

@@ -19,21 +19,24 @@ from timingnets.studies.remedies.figures.sweeps import INTERVAL, sweeps
 
 @figure_kind("timing_net.usable_ranges")
 def usable_ranges(request: Request) -> Drawing:
-    """For each net, the intervals at which it peaks on time, and its widest scalar range."""
-    nets = sweeps(request, MAX_PANELS, in_full=True)
+    """For each net, the intervals that nearly all its runs time, and its widest scalar range."""
+    nets = sweeps(request, MAX_PANELS)
     ax = request.place.subplots(width=PAGE, height=24 + 5 * len(nets))
     tables, ranges = [], []
     for row, (name, net) in enumerate(nets.items()):
         mean = net["response"].mean("replicate")
-        span, near = scalar.usable_range(mean), scalar.peak_is_near(mean).values
-        table = pd.DataFrame({"net": name, "interval": mean["interval"], "peak_on_time": near})
+        span, share = (
+            scalar.usable_range(net["response"]),
+            scalar.alive(net["response"]).mean("replicate"),
+        )
+        table = pd.DataFrame({"net": name, "interval": mean["interval"], "share_alive": share})
         table["scalar_from"], table["scalar_to"] = span or (np.nan, np.nan)
         if span:
             low, high = span[0] / 1.15, span[1] * 1.15
             ax.barh(row, high - low, 0.62, low, color=colour_of(net), alpha=0.55)
         ax.plot(table["interval"], np.full(len(table), row), color=GREY, linewidth=0.3)
-        for on_time, marks in table.groupby("peak_on_time"):
-            ax.plot(marks["interval"], np.full(len(marks), row), **_mark(bool(on_time)))
+        for alive, marks in table.groupby(table["share_alive"] >= scalar.ALIVE_SHARE):
+            ax.plot(marks["interval"], np.full(len(marks), row), **_mark(bool(alive)))
         tables.append(table)
         ranges.append(f"{span[0]:,} to {span[1]:,}" if span else "no range")
     ax.set(xscale="log", xlabel=INTERVAL, ylim=(len(nets) - 0.4, -0.6))
@@ -45,16 +48,16 @@ def usable_ranges(request: Request) -> Drawing:
     for own in ax, side:
         own.tick_params("y", length=0)
     handles = [Patch(color=GREY, alpha=0.55), *(Line2D([], [], **_mark(m)) for m in (True, False))]
-    labels = ["Scalar range", "Peak on time", "Peak early, late or absent"]
+    labels = ["Scalar range", f"{scalar.ALIVE_SHARE:.0%} of nets time it", "Fewer do"]
     ax.legend(handles, labels, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
     note = (
-        f"From means of {runs_text(*request.stores.values())}. Marks are the intervals tested, and"
-        " nothing is known beyond a row's last. A range is the widest run of them whose mean curves"
-        " pass the scalar test; a narrow pass may be chance."
+        f"From {runs_text(*request.stores.values())}. Marks are the intervals tested, and"
+        " nothing is known beyond a row's last. A range is the widest run of them that passes"
+        " the scalar test; a narrow pass may be chance."
     )
     return Drawing(pd.concat(tables), note + diverged_note(*request.stores.values()))
 
 
-def _mark(on_time: bool) -> dict[str, Any]:
-    shape = {"marker": "o", "markerfacecolor": "white"} if on_time else {"marker": "x"}
-    return {"color": BLACK if on_time else GREY, "linestyle": "", "markeredgewidth": 0.7, **shape}
+def _mark(alive: bool) -> dict[str, Any]:
+    shape = {"marker": "o", "markerfacecolor": "white"} if alive else {"marker": "x"}
+    return {"color": BLACK if alive else GREY, "linestyle": "", "markeredgewidth": 0.7, **shape}
