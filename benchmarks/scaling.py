@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.harness import Row, compile_seconds, cpu_seconds, usage_of_python
-from tests.models.timing_net import remedy_transcriptions
+from tests.models.timing_net import remedy_transcriptions, transcription
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
@@ -48,12 +48,13 @@ def _loop_ns(scaling: str) -> float:
     given = {"scaling": scaling, "trials": 4}
     ours = simulate("timing_net", "peak", record_trials=True, **given).isel(replicate=0)
     p = InPeak(**given)
-    stimuli, _ = remedy_transcriptions.peak_steps(p, ours.trial_is_probe.values)
-    equations = getattr(remedy_transcriptions, scaling)
-    seconds, (_, v) = cpu_seconds(
-        partial(
-            equations, p, *initial_weights(Run(InPeak(hidden_size=p.hidden_size), 1, 0)), stimuli
-        )
-    )
-    np.testing.assert_allclose(ours.output_weights, v, atol=1e-8)
+    if scaling == "proportional_learning":
+        stimuli = transcription.peak_steps(p, ours.trial_is_probe.values)
+        equations, tolerance = transcription.integrating_net, 1e-4  # its kernel has float32
+    else:
+        stimuli, _ = remedy_transcriptions.peak_steps(p, ours.trial_is_probe.values)
+        equations, tolerance = getattr(remedy_transcriptions, scaling), 1e-8
+    weights = initial_weights(Run(InPeak(hidden_size=p.hidden_size), 1, 0))
+    seconds, (*_, v) = cpu_seconds(partial(equations, p, *weights, stimuli))
+    np.testing.assert_allclose(ours.output_weights, v, atol=tolerance)
     return 1e9 * seconds / len(stimuli)

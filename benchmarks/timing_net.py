@@ -1,5 +1,6 @@
 """The chapter's timing net through `simulate`, beside a NumPy loop and a JAX scan."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Row, compile_seconds, cpu_seconds, run_peer, usage_of_python
-from tests.models.timing_net.transcription import critical_net, peak_procedure, peak_trials
+from tests.models.timing_net.transcription import (
+    critical_net,
+    integrating_net,
+    peak_procedure,
+    peak_steps,
+    peak_trials,
+)
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
@@ -29,7 +36,7 @@ def run() -> Iterator[Row]:
 
 
 def every_length() -> Iterator[Row]:
-    for nodes in "critical", "leaky":
+    for nodes in "integrating", "leaky", "critical":
         for trials in InPeak().trials, 300:
             yield from beside_peers(nodes, trials)
 
@@ -50,6 +57,8 @@ def beside_peers(nodes: str, trials: int) -> Iterator[Row]:
     start, order = initial_weights(runs[0]), sessions[0].order
     if nodes == "leaky":
         loop, (_, _, v) = cpu_seconds(lambda: peak_procedure(p, *start, order), 1)
+    elif nodes == "integrating":
+        loop, (_, _, v) = cpu_seconds(lambda: integrating_net(p, *start, peak_steps(p, order)), 1)
     else:
         loop, (_, _, v) = cpu_seconds(lambda: critical_net(p, *start, peak_trials(p, order)), 1)
     np.testing.assert_allclose(ours.output_weights[0], v, atol=1e-8 if nodes == "leaky" else 1e-2)
@@ -61,10 +70,11 @@ def beside_peers(nodes: str, trials: int) -> Iterator[Row]:
         error = np.abs(ours.output_weights.values - v).max(axis=1)
         assert (
             np.median(error)
-            < {"float64": 1e-9, "float32": 2e-2 if nodes == "critical" else 1e-4}[precision]
+            < {"float64": 1e-9, "float32": 1e-4 if nodes == "leaky" else 2e-2}[precision]
         )
         measured = f"against {1e9 * theirs / steps:.1f} ns"
-        yield Row(f"{work} a JAX scan in {precision}", measured, theirs / seconds, at_least=2)
+        least = 2.5 if nodes == "integrating" else 2
+        yield Row(f"{work} a JAX scan in {precision}", measured, theirs / seconds, at_least=least)
 
 
 def other_shapes() -> Iterator[Row]:
@@ -98,10 +108,8 @@ def stimuli_of(sessions):
 def jax_scan(p, runs, sessions):
     stimuli = stimuli_of(sessions)
     weights = np.stack([np.vstack(initial_weights(one)) for one in runs], axis=-1)
-    settings = p.decay, p.hidden_gain, p.output_gain, p.food_rate, p.extinction_rate
-    settings += getattr(p, "loop_gain", 1), p.input_learning
-    critical = p.nodes == "critical"
+    parameters = json.dumps(p.model.model_dump() | {"nodes": p.nodes})
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "work.npz"
-        np.savez(path, stimuli=stimuli, weights=weights, settings=settings, critical=critical)
-        return run_peer("jax", path, "float32", *([] if critical else ["float64"]))
+        np.savez(path, stimuli=stimuli, weights=weights, parameters=parameters)
+        return run_peer("jax", path, "float32", *(["float64"] if p.nodes == "leaky" else []))

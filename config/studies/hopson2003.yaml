@@ -7,8 +7,9 @@ study:
     Hopson says that an ordinary network can learn when food comes, and that its response stretches
     in proportion to the wait, from 12 to 120 steps. We did not have his equations, and our two
     literal readings fail. Our repair, in which nodes do not leak while the signal is on, does what
-    he says in {net_stays_alive / share of runs alive / trials 15000, interval 120 | percent} of
-    nets even after long training, but it lacks his ceiling: it does not peak early at longer waits.
+    he says, in {net_stays_alive / share of runs alive / trials 15000, interval 120 | percent} of
+    nets even at the longest wait and after long training. It learns more slowly than his, and does
+    not peak early at longer waits as his did.
   rests_on: {net_is_scalar_leaky: differs, net_is_scalar_critical: differs, net_stays_alive: reproduced}
   result: net_is_scalar
   departure: net_has_a_ceiling
@@ -38,7 +39,7 @@ experiments:
     <<: &peak {model: timing_net, protocol: peak, replicates: 32, quick: {replicates: 4, set: {trials: 200}}}
     set: {frozen_probe: true}
     grid: {nodes: &nodes [integrating, leaky, critical], interval: &range [12, 30, 60, 120]}
-    replicates: 64
+    replicates: 128
   beyond_scalar_range:
     <<: *peak
     grid: {nodes: *nodes, interval: [6, 12, 60, 180, 360]}
@@ -89,7 +90,7 @@ experiments:
     <<: *peak
     protocol: single_trials
     grid: {nodes: *nodes, interval: [20, 60, 120]}
-    replicates: 48
+    replicates: 64
   scaling_acquisition:
     model: timing_net
     protocol: acquisition
@@ -192,6 +193,8 @@ figures:
     facet: output_weight_range
     normalise: true
     share_y: true
+    y_label: Response / peak
+    legend: top
     title: "After Fig 2.8: initial hidden-to-output weights"
     caption: >-
       The middle panel has the chapter's range. Learning soon overwrites these weights, so each
@@ -252,7 +255,7 @@ figures:
     title: Why critical nodes fail
     caption: >-
       Their mean curves during training look scalar. (a) But at 60 steps most nets end silent, and
-      at 120 the curve does not fall unless the net learns within the probe. (b) They peak on time
+      at 120 many curves do not fall unless the net learns within the probe. (b) They peak on time
       without any marker, because the reset at each trial's start is their clock.
   input_weights_by_interval:
     kind: timing_net.input_weights
@@ -290,7 +293,6 @@ figures:
     x: input_weight_range
     facet: nodes
     dots: true
-    share_y: false
     x_label: Initial input-to-hidden weights
     y_label: Mean response
     legend_title: Initial hidden-to-output weights
@@ -330,8 +332,8 @@ claims:
       basis: tuned
       reads: scalar_range
       control: &frozen
-        name: The same net with its input weights frozen
-        reads: {experiment: frozen_layer, at: {frozen_layer: input}}
+        name: Integrating nodes with their input weights frozen
+        reads: {experiment: frozen_layer, at: {nodes: integrating, frozen_layer: input}}
       figure: fig2_23_scalar_property
       over: {nodes: *nodes}
     test: scalar

@@ -6,8 +6,8 @@ study:
   finding: >-
     Hopson guessed that his network fails at long waits because each change to a weight is too
     large for the tiny weights that they need, but he could not make proportional changes work. In
-    our repaired network he is right: larger changes end the range sooner, and proportional ones
-    carry it from 12 to 1,500 steps. If slow nodes also unlearn more slowly, one setting covers 6 to
+    our repaired network he is right: larger changes end the range sooner. With proportional
+    changes, and with slow nodes unlearning more slowly too, one setting times every wait from 6 to
     15,000 steps.
   rests_on:
     scaling_range_shrinks_with_step: reproduced
@@ -15,7 +15,7 @@ study:
   result: scaling_proportional_learning_widens_the_range
   departure: scaling_slow_nodes_widen_the_range
   picture: remedies_story
-  tuned: [hidden_gain]
+  tuned: []
   borrows: {hopson2003: [frozen_layer]}
   unclaimed:
     - says: Scaling the time step assumes its result, and adjusting the model is more parsimonious.
@@ -48,7 +48,8 @@ experiments:
     <<: *wide
     set: {scaling: proportional_learning, extinction_input: 0, frozen_probe: true}
     grid: {interval: [12, 60, 300, 1500]}
-    replicates: 64
+    replicates: 128
+    quick: skip
   scaling_additive_steps:
     <<: *wide
     grid: {input_learning: [1.5e-5, 6.0e-5, 2.4e-4], interval: &doubling [6, 12, 30, 60, 120, 240, 480, 1500]}
@@ -63,6 +64,7 @@ experiments:
     <<: *wide
     set: {scaling: slow_nodes, hidden_size: 10, fastest_period: 5, slowest_period: 5, frozen_probe: true}
     grid: {nodes: *nodes, interval: [60, 150, 600]}
+    replicates: 48
     quick: skip
   scaling_own_nets:
     <<: *wide
@@ -100,9 +102,9 @@ figures:
         kind: timing_net.usable_ranges
         experiment: [scaling_additive_steps, scaling_proportional]
         labels:
-          Input learning = 1.5e-05: Fixed changes, as in (a)
-          Input learning = 6e-05: 4 times as large
-          Input learning = 0.00024: 16 times as large
+          "Input learning: 1.5e-05": Fixed changes, as in (a)
+          "Input learning: 6e-05": 4 times as large
+          "Input learning: 0.00024": 16 times as large
           scaling_proportional: Proportional changes, as in (b)
     headings:
       plain: Weights change by fixed amounts
@@ -144,7 +146,7 @@ claims:
     control: {name: Proportional changes over the same factors, reads: scaling_proportional_constants}
     figure: remedies_story
   scaling_proportional_learning_widens_the_range:
-    says: With {nodes} nodes, changes in proportion to the weights give a wider scalar range.
+    says: With {nodes} nodes, changes in proportion to the weights are scalar from 12 to 300 steps.
     <<: &remedy
       source: *section
       origin: source
@@ -158,12 +160,12 @@ claims:
       nodes:
         integrating:
           says: >-
-            With integrating nodes, changes in proportion to the weights, and nothing else, are
-            scalar from 12 to 1,500 steps.
+            With integrating nodes, changes in proportion to the weights, and less extinction in slow
+            nodes, are scalar from 12 to 1,500 steps.
           basis: tuned
-          reads: scaling_proportional_alone
+          reads: {experiment: scaling_proportional, at: {interval: [12, 60, 300, 1500]}}
           figure: remedies_story
-          tuned: [input_learning, weight_floor]
+          tuned: &constants [input_learning, extinction_input]
         leaky: {}
         critical: {}
   scaling_proportional_steps_superpose:
@@ -206,7 +208,11 @@ claims:
     <<: &ours {origin: ours, basis: tuned, test: scalar, control: *plain, tuned: []}
     reads: scaling_proportional
     figure: remedies_story
-    tuned: [extinction_input]
+    tuned: *constants
+  scaling_proportional_learning_suffices:
+    <<: *ours
+    says: Proportional changes alone, with full extinction, are scalar from 12 to 1,500 steps.
+    reads: scaling_proportional_alone
   scaling_multi_rate_spans_three_orders:
     <<: *ours
     says: Our bank of nodes, each active at its own fixed time, is scalar from 6 to 6,000 steps.

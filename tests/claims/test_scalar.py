@@ -65,6 +65,23 @@ def test_runs_that_diverged_are_not_counted():
         assert {check.estimate.count for check in judged.checks} == {16 - lost}
 
 
+@pytest.mark.parametrize("dead", [0, 1e-4, 0.01], ids=["silent", "faint", "flat"])
+def test_a_scalar_mean_does_not_hide_dead_runs(dead):
+    curve = gaussians(**SCALAR, replicates=20)["response"]
+    lost = curve * dead if dead < 0.001 else 0 * curve + dead
+    for count, verdict in (2, "reproduced"), (3, "differs"):
+        kept = xr.DataArray(np.arange(20) >= count, dims="replicate") | (curve.interval != 60)
+        assert (
+            judge("scalar", curve.where(kept, lost).to_dataset(name="response")).verdict == verdict
+        )
+
+
+def test_the_curve_with_learning_off_must_be_scalar_too():
+    runs, fixed = gaussians(**SCALAR), gaussians(**SCALAR | {"sd": lambda t: 4 + 0 * t})
+    assert judge("scalar", runs.assign(response_frozen=runs.response)).verdict == "reproduced"
+    assert judge("scalar", runs.assign(response_frozen=fixed.response)).verdict == "differs"
+
+
 def test_static_needs_both_a_steady_peak_and_a_fall_without_learning():
     curve = gaussians(**SCALAR)["response"]
     names = ("response_after_food", "response_after_probe", "response_frozen")

@@ -18,13 +18,19 @@ def test_relative_time_keeps_the_measures_of_the_full_curves():
 def test_a_usable_range_needs_each_part_of_the_scalar_test():
     times = np.arange(1, 361) / 120
 
-    def range_of(peaks, widths):
+    def range_of(peaks, widths, dying=0):
         rows = [np.exp2(-((2 * (times - p) / w) ** 2)) for p, w in zip(peaks, widths, strict=True)]
         coords = {"interval": [100, 200, 400, 800, 1600], "relative_time": times}
-        return scalar.usable_range(xr.DataArray(rows, coords))
+        alike = xr.DataArray(rows, coords).expand_dims(replicate=5)
+        return scalar.usable_range(
+            alike.where(
+                (alike.interval != dying) | xr.DataArray(np.arange(5) > 0, dims="replicate"), 0
+            )
+        )
 
     assert range_of([1] * 5, [0.8] * 5) == (100, 1600)
     assert range_of([1, 0.5, 1, 1, 1], [0.8] * 5) == (400, 1600)
+    assert range_of([1] * 5, [0.8] * 5, dying=1600) == (100, 800)
     assert range_of([0.5] * 5, [0.8] * 5) is None
     assert range_of([1] * 5, [0.1, 0.1, 0.1, 0.05, 0.05]) == (100, 400)
     assert range_of([0.9, 0.9, 0.9, 1.1, 1.1], [0.6] * 5) == (100, 400)

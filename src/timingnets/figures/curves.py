@@ -65,11 +65,11 @@ def silent_note(*stores: xr.Dataset, variable: str = "response") -> str:
     found = [piecewise(runs, variable, peaks).compute() for runs in stores]
     count = sum(int((own[variable] <= SILENCE).sum()) for own in found)
     total = sum(own[variable].size for own in found)
-    note = f" {count:,} of {total:,} runs are silent, with no response above {SILENCE:g}"
+    note = f" Of {total:,} run{'s' * (total > 1)}, {count:,} {'is' if count == 1 else 'are'} silent"
     frozen = [own["response_frozen"] for own in found if "response_frozen" in own]
     if (last := sum(int((own <= SILENCE).sum()) for own in frozen)) > count:
-        note += f"; by the end of training, {last:,} are"
-    return f"{note}."
+        note += f" in this curve, and {last:,} by the end of training"
+    return note + (f" (no response above {SILENCE:g})." if count or last else ".")
 
 
 def draw_band(

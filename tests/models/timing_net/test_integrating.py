@@ -4,7 +4,7 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.models.timing_net.transcription import integrating_net, peak_trials
+from tests.models.timing_net.transcription import integrating_net, peak_steps
 from tests.typed import InPeak
 from timingnets import simulate
 from timingnets.core.runs import Run
@@ -19,9 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 def assert_matches_transcription(seed, **given):
     run = simulate("timing_net", "peak", seed=seed, record_trials=True, **given).isel(replicate=0)
     p = InPeak(record_trials=True, **given)
-    pause = [((0,), False, True)] * p.pause
-    trials = [[((1,), *step[1:]) for step in t] for t in peak_trials(p, run.trial_is_probe.values)]
-    steps = [step for trial in trials for step in pause + trial]
+    steps = peak_steps(p, run.trial_is_probe.values)
     outputs, w, v = integrating_net(p, *initial_weights(Run(p, seed, 0)), steps)
     stored, inside = run.trial_response.values, [cues == (1,) for cues, _, _ in steps]
     np.testing.assert_allclose(stored[~np.isnan(stored)], outputs[inside], rtol=2e-3)

@@ -11,7 +11,7 @@ from timingnets.core.runs import Run
 from timingnets.errors import InputError
 from timingnets.measures import curves
 from timingnets.measures import scalar_range as scalar
-from timingnets.models.timing_net.table import SCALINGS, VARIANTS
+from timingnets.models.timing_net.table import SCALINGS
 from timingnets.models.timing_net.weights import initial_weights
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
@@ -123,18 +123,16 @@ def test_no_frozen_leaky_net_can_time_past_its_decay():
     assert (late.max("step") - late.min("step") < 1e-9).all()
 
 
-def test_defaults_follow_the_scaling_and_the_variant_and_yield_to_the_user():
+def test_defaults_follow_the_scaling_and_yield_to_the_user():
     assert InPeak(scaling="learned_rates").trials == 200
     assert InPeak(scaling="learned_rates", trials=7).trials == 7
-    for variant, chosen in VARIANTS.items():
-        assert vars(InPeak(variant=variant)).items() >= chosen.items()
 
 
 @pytest.mark.parametrize(
     ("given", "message"),
     [
         ({"scaling": "learned_rate"}, "did you mean 'learned_rates'"),
-        ({"scaling": "preset", "variant": "bare_rates"}, "variant: bare_rates needs scaling"),
+        ({"scaling": "preset", "variant": "extended"}, "variant: extended is a net of its own"),
         ({"scaling": "learned_rates", "decay": 1}, "decay: must be above 0 and below 1"),
         ({"scaling": "preset", "output_gain": 0}, "output_gain: must be above 0"),
     ],

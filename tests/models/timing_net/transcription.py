@@ -94,6 +94,13 @@ def critical_net(p, w, v, trials):
     return responses, w, v
 
 
+def peak_steps(p, is_probe):
+    """The steps of the peak procedure, as `integrating_net` takes them."""
+    pause = [((0,), False, True)] * p.pause
+    trials = ([((1,), *step[1:]) for step in trial] for trial in peak_trials(p, is_probe))
+    return [step for trial in trials for step in pause + trial]
+
+
 def peak_trials(p, is_probe):
     probe = [(True, False, p.learn_in_probes)] * (p.probe_length * p.interval)
     fed = [(True, False, True)] * (p.interval - 1) + [(True, True, True)] * p.food_duration

@@ -7,9 +7,9 @@ from timingnets import judge, simulate
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 RANGE = {"grid": {"interval": [12, 30, 60, 120]}}
 SHORT = {"grid": {"interval": [6, 12]}, "replicates": 64}
-BEYOND = {"grid": {"interval": [180]}, "loop_gain": 1.14}
-TRAINED = {"grid": {"interval": [180], "trials": [1200, 3000]}, "replicates": 48}
-SIZES = {"grid": {"hidden_size": [5, 10, 50]}, "replicates": 64}
+BEYOND = {"grid": {"interval": [180]}, "nodes": "critical", "loop_gain": 1.14}
+SIZES = {"grid": {"hidden_size": [5, 10, 20]}, "replicates": 16}
+DECAYS = {"grid": {"decay": [0.9, 0.935]}, "nodes": "leaky"}
 
 
 def net(replicates=32, **given):
@@ -19,20 +19,16 @@ def net(replicates=32, **given):
 @pytest.mark.parametrize(
     ("claim", "given", "broken"),
     [
-        ("net_is_scalar", RANGE | {"replicates": 128}, {"nodes": "leaky", "replicates": 32}),
-        ("net_accelerates_after_first_quarter", RANGE, {"decay": 0.8}),
+        ("net_is_scalar", RANGE | {"frozen_probe": True}, {"nodes": "critical"}),
+        ("runs_alive", {"interval": 30}, {"marker_strength": 0}),
+        ("net_accelerates_after_first_quarter", RANGE, {"frozen_layer": "input"}),
         ("net_is_late_at_short_intervals", SHORT, {"scaling": "learned_rates"}),
         ("net_has_a_ceiling", BEYOND, {"loop_gain": 1.1}),
-        ("net_ceiling_stays", TRAINED, {"loop_gain": 1.1, "replicates": 16}),
         ("net_sharpens_with_hidden_nodes", SIZES, {"scaling": "multi_rate", "hidden_gain": 0}),
-        (
-            "weights_shrink_with_interval",
-            {"grid": {"interval": [12, 30, 60]}},
-            {"input_learning": 0},
-        ),
-        ("keeps_its_weights", {"interval": 30, "replicates": 48}, {"interval": 80}),
-        ("net_peak_is_skewed_gaussian", {"replicates": 128}, {"learn_in_probes": False}),
-        ("net_shape_follows_decay", {"grid": {"decay": [0.9, 0.935]}}, {"scaling": "multi_rate"}),
+        ("weights_shrink_with_interval", RANGE, {"input_learning": 0}),
+        ("input_falls_in_proportion", RANGE, {"nodes": "leaky"}),
+        ("net_peak_is_skewed_gaussian", {"replicates": 128}, {"frozen_layer": "input"}),
+        ("net_shape_follows_decay", DECAYS, {"scaling": "multi_rate"}),
     ],
 )
 def test_intact_passes_and_broken_fails(claim, given, broken):
@@ -60,7 +56,6 @@ def test_initial_responding_needs_the_skew():
         "net_is_scalar_in_between",
         "net_is_late_at_short_intervals",
         "net_has_a_ceiling",
-        "net_ceiling_stays",
         "net_sharpens_with_hidden_nodes",
         "net_scales_by_input_weights",
         "net_shape_follows_decay",
@@ -73,7 +68,7 @@ def test_one_point_is_too_little_to_judge(claim, given):
     assert judged.reason
 
 
-@pytest.mark.parametrize("test", ["keeps_its_weights", "weights_shrink_with_interval"])
+@pytest.mark.parametrize("test", ["input_falls_in_proportion", "weights_shrink_with_interval"])
 def test_another_networks_input_weights_are_not_judged(test):
     small = {"size": 5, "training_trials": 4, "test_trials": 4, "record_weights": True}
     assert judge(test, simulate("reservoir", "discrimination", **small)).verdict == "not_judged"

@@ -3,14 +3,24 @@ import pytest
 from timingnets import InputError, plot, simulate
 from timingnets.figures.checking import text_problems
 
-BOTH = {"nodes": ["critical", "leaky"]}
+BOTH = {"nodes": ["integrating", "leaky"]}
 
 
 def test_the_summed_weight_is_measured_node_by_node():
     runs = simulate("timing_net", "peak", grid={"interval": [12, 60]}, replicates=4, trials=100)
     table = plot("timing_net.input_weights", runs).table.query("weights == 'Their sum'")
-    expected = abs(runs.input_weights.sum("input")).mean(["node", "replicate"])
+    expected = abs(10 * runs.input_weights[:, :, 0] + runs.input_weights[:, :, 1]).mean(
+        ["node", "replicate"]
+    )
     assert table["value"].values == pytest.approx(expected.values)
+
+
+@pytest.mark.parametrize("kind", ["curves", "timing_net.single_nets", "timing_net.previous_trial"])
+def test_a_figure_of_curves_counts_its_silent_runs(kind):
+    runs = simulate("timing_net", "peak", interval=12, trials=200, replicates=5)
+    assert "Of 5 runs, 0 are silent." in plot(kind, runs).note
+    runs["response"][:2] = 0
+    assert "Of 5 runs, 2 are silent" in plot(kind, runs).note
 
 
 def test_single_probes_that_are_left_out_are_counted():
@@ -28,6 +38,7 @@ def test_single_probes_that_are_left_out_are_counted():
         ("layers", "peak", {"record_activations": True, "trials": 50}),
         ("previous_trial", "peak", {"grid": BOTH, "trials": 50}),
         ("previous_trial", "peak", {"frozen_probe": True, "trials": 50}),
+        ("single_nets", "peak", {"grid": BOTH, "frozen_probe": True, "trials": 50}),
         ("acquisition", "acquisition", {"grid": BOTH}),
         ("gaps", "gap", {"grid": BOTH | {"gap_start": [3, 9], "gap_length": [3, 9]}}),
     ],

@@ -10,9 +10,8 @@ def runs():
     return simulate("timing_net", "relative_peak", grid=grid, trials=200, replicates=4)
 
 
-@pytest.mark.parametrize("kind", ["remedies", "target", "usable_ranges"])
-def test_each_kind_draws_both_nets_legibly(kind, runs):
-    page = plot(f"timing_net.{kind}", runs)
+def test_both_nets_are_drawn_legibly(runs):
+    page = plot("timing_net.usable_ranges", runs)
     assert page.table["net"].nunique() == 2
     assert text_problems(page) == []
 
@@ -24,4 +23,4 @@ def test_a_net_in_two_experiments_has_one_row_with_both_sets_of_intervals(runs):
     rates = table.loc["Learned rates"]
     assert rates["interval"].tolist() == [6, 60, 600, 2000]
     assert rates[["scalar_from", "scalar_to"]].values[0].tolist() == [6, 2000]
-    assert table.loc["Plain net, critical nodes", "scalar_to"].isna().all()
+    assert table.loc["Plain net", "scalar_to"].isna().all()

@@ -87,7 +87,7 @@ def previous_trial(request: Request) -> Drawing:
     alone = [axis for axis in axes if runs.sizes[axis] == 1]
     summary, axes = summary.squeeze(alone), [axis for axis in axes if axis not in alone]
     columns = runs.sizes[axes[-1]] if axes and runs.sizes[axes[-1]] <= MOST_COLUMNS else None
-    parts = facets(request.place, summary, axes, columns=columns)
+    parts = facets(request.place, summary, axes, columns=columns, sharey=False)
     for ax, part in parts:
         for text, colour in zip(kinds, (BLACK, ORANGE, PURPLE), strict=False):
             curve = part.sel(probes=text)
