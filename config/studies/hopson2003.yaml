@@ -18,7 +18,7 @@ study:
     [fig2_03_layers, fig2_06_hidden_size, fig2_07_input_weight_range, fig2_08_output_weight_range,
      fig2_09_decay, fig2_10_extinction_rate, fig2_11_food_rate, fig2_14_peak_curve,
      fig2_17_first_intervals, fig2_23_scalar_property, fig2_24_scalar_failure]
-  tuned: [hidden_gain]
+  tuned: []
   unclaimed:
     - says: The net's three layers, and its equations.
       source: Hopson 2003, Figs 2.3 to 2.5
@@ -335,9 +335,10 @@ claims:
         name: Integrating nodes with their input weights frozen
         reads: {experiment: frozen_layer, at: {nodes: integrating, frozen_layer: input}}
       figure: fig2_23_scalar_property
+      tuned: [hidden_gain]
       over: {nodes: *nodes}
     test: scalar
-    options: {span: [12, 120]}
+    reads: {experiment: scalar_range, at: {interval: *range}}
     over:
       nodes:
         integrating:
@@ -487,7 +488,6 @@ claims:
     reads: training_length
     options: {least: 0.95}
     figure: fig2_14_peak_curve
-    tuned: []
   net_input_falls_in_proportion:
     <<: *ours
     says: The excitatory nodes' input is in proportion to 1 / interval, so the weights hold the time.

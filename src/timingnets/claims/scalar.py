@@ -41,8 +41,9 @@ def alive_check(
     response: xr.DataArray, least: float | None = measured.ALIVE_SHARE, most: float | None = None
 ) -> Check:
     """The share is judged as it was observed, since its interval would take hundreds of runs."""
+    enough(response.to_dataset(name="response"))
     each = measured.alive(response)
-    share = exact(each.mean("replicate"), enough(response.to_dataset(name="response")))
+    share = exact(each.mean("replicate"), int(each.count("replicate").min()))
     return Check("share of runs alive", share, least, most)
 
 

@@ -24,7 +24,7 @@ def assert_matches_transcription(seed, **given):
     stored, inside = run.trial_response.values, [cues == (1,) for cues, _, _ in steps]
     np.testing.assert_allclose(stored[~np.isnan(stored)], outputs[inside], rtol=2e-3)
     np.testing.assert_allclose(run.input_weights, w, atol=2e-6)
-    np.testing.assert_allclose(run.output_weights, v, atol=1e-3)
+    np.testing.assert_allclose(run.output_weights, v, rtol=3e-4, atol=1e-4)
     return run
 
 

@@ -8,7 +8,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*has no effect")
 RANGE = {"grid": {"interval": [12, 30, 60, 120]}}
 SHORT = {"grid": {"interval": [6, 12]}, "replicates": 64}
 BEYOND = {"grid": {"interval": [180]}, "nodes": "critical", "loop_gain": 1.14}
-SIZES = {"grid": {"hidden_size": [5, 10, 20]}, "replicates": 16}
+SIZES = {"grid": {"hidden_size": [5, 10, 50]}, "replicates": 16}
 DECAYS = {"grid": {"decay": [0.9, 0.935]}, "nodes": "leaky"}
 
 
