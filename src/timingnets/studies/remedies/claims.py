@@ -1,6 +1,5 @@
 """Tests of the remedies that `claims` does not have."""
 
-import numpy as np
 import xarray as xr
 
 from timingnets.claims.base import Check, claim, varying
@@ -14,6 +13,8 @@ from timingnets.measures.uncertainty import bootstrap
 def range_shrinks_with_step(runs: xr.Dataset) -> list[Check]:
     """Each larger `input_learning` lowers, by a third or more, the longest interval a net times."""
     alive = scalar.alive(scalar.probe_curves(varying(between(runs, None), "input_learning")))
-    longest = np.log(alive["interval"].where(alive > 0)).max("interval")
-    ratio = bootstrap(longest, lambda mean: ratio_to_previous(np.exp(mean), "input_learning"))
+    longest = xr.ufuncs.log(alive["interval"].where(alive > 0)).max("interval")
+    ratio = bootstrap(
+        longest, lambda mean: ratio_to_previous(xr.ufuncs.exp(mean), "input_learning")
+    )
     return [Check("longest interval timed / that with the next smaller step", ratio, high=2 / 3)]
