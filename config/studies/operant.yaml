@@ -70,6 +70,7 @@ experiments:
   operant_blocking:
     model: [timing_net, microstimulus]
     protocol: schedule
+    set: {nodes: integrating}  # the only nodes that take two cues at once
     grid:
       schedule:
         - name: A fed first

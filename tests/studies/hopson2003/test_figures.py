@@ -24,9 +24,11 @@ def test_a_figure_of_curves_counts_its_silent_runs(kind):
 
 
 def test_single_probes_that_are_left_out_are_counted():
-    runs = simulate("timing_net", "single_trials", nodes="critical", grid={"interval": [20, 60]}, replicates=2)
+    runs = simulate(
+        "timing_net", "single_trials", nodes="critical", grid={"interval": [20, 60]}, replicates=2
+    )
     page = plot("timing_net.single_trials", runs)
-    kept = ((runs.start < runs.interval) & (runs.stop > runs.interval)).mean(["replicate", "probe"])
+    kept = (runs.stop - runs.start).notnull().mean(["replicate", "probe"])
     shares = page.table.query("quantity == 'share of probes counted'")["value"]
     assert shares.values == pytest.approx(kept.values)
     assert f"{kept.min():.0%}" in page.note
