@@ -114,3 +114,7 @@ def test_a_datasets_groups_are_not_pooled():
     assert (saline.get_label(), drug.get_label()) == ("saline", "drug")
     pooled = plot("curves", dataset=rats).axes[0].lines[0].get_ydata()
     assert (saline.get_ydata() + drug.get_ydata()) / 2 == pytest.approx(pooled)
+    same = plot("animals.compare", dataset=rats | {"group": subjects}).axes[0].lines
+    assert {(line.get_label(), line.get_color()) for line in (drug, saline)} <= {
+        (line.get_label(), line.get_color()) for line in same
+    }

@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from timingnets.errors import InputError
 from timingnets.figures.drawing import Drawing, RequestFor
 from timingnets.figures.kinds import figure_kind
-from timingnets.figures.options import Curves
+from timingnets.figures.options import OVERLAY, Curves
 from timingnets.figures.overlay import facets_for, joined, lines_of, on_common_axes, table_of
 from timingnets.figures.panels import BANDED_LINES, key, label_outer, shade
 from timingnets.figures.style import GUIDE
-from timingnets.figures.subjects import subjects_as_runs
+from timingnets.figures.subjects import part_colours, subjects_as_runs
 from timingnets.figures.words import diverged_note, label, long_name, parameter_words, runs_text
 from timingnets.measures.runs import grid_axes, parameter_of, piecewise, sound
 from timingnets.measures.scalar_range import SILENCE
@@ -102,8 +102,14 @@ def curves(request: RequestFor[Curves]) -> Drawing:
     )
     crowded = settings.colour and data.sizes[settings.colour] > BANDED_LINES
     band = "none" if crowded else settings.band
+    has_palette = settings.style.palette or settings.style.file
+    is_split = len(request.datasets) == 1 and animals.keys() != request.datasets.keys()
+    own = is_split and settings.colour == OVERLAY and not has_palette
+    hues = part_colours(request, animals) if own else {}
     for ax, part in parts:
         for curve, style in lines_of(part, data, request):
+            if hues and (name := curve[OVERLAY].item()) in animals:
+                style["color"] = hues[name]
             draw_band(ax, curve["x"], curve, band != "none", **style)
         marks = np.unique(part["mark"]) if "mark" in part else np.array([])
         for time in marks[~np.isnan(marks)]:
