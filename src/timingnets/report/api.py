@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import timingnets
 from timingnets.core.registry import summary_of
+from timingnets.measures import population
 
 _INTRODUCTION = """\
 # Python API
@@ -24,6 +25,7 @@ def api_page() -> str:
         for name, thing in public.items()
         if inspect.isfunction(thing) or inspect.isclass(thing) or inspect.ismodule(thing)
     }
+    documented["measures.population"] = population
     return "\n".join([_INTRODUCTION, *(_entry(*item) for item in documented.items())])
 
 

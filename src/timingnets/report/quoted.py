@@ -42,7 +42,7 @@ def quoting_pages(config: Config) -> dict[Path, str]:
     studies = {study["name"]: study for study in described["studies"]}
 
     def fill(place: re.Match[str]) -> str:
-        if place[2] in ("sources", "counts"):
+        if place[2] == "sources":
             text = _sources(studies, claims)
         elif (name := place[2].removesuffix(" finding")) != place[2] and name in studies:
             text = _opening(studies[name], claims, config)
