@@ -25,6 +25,8 @@ from timingnets.errors import InputError
 from timingnets.numerics.arrays import Floats
 from timingnets.numerics.compiled import inlined, kernel
 
+__all__ = ["dimensions", "sequentiality", "stretch", "time_decoding_error"]
+
 _CORE = ["unit", "step"]
 _ROUNDING = 1e-6  # a range below this share of a unit's size is no change, even in float32
 _MOST_STRETCH, _FACTORS = 20.0, 151  # neighbours differ by 4%
