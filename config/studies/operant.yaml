@@ -100,6 +100,7 @@ experiments:
       [timing_net, timing_net_extended, set, bet, let, hybrid_let, spectral, oscillators, diffusion, modular, microstimulus]
     protocol: schedule
     set:
+      nodes: integrating  # the only nodes with a clock_speed
       schedule:
         trial_types: &peak_trials {fed: {food: 60}, probe: {length: 150}}
         phases:
@@ -114,7 +115,7 @@ experiments:
           - {name: after 3, trials: 250, types: *mixed}
           - {name: after 4, trials: 100, types: *mixed}
     replicates: 32
-    quick: {model: [set, let], replicates: 2}
+    quick: {model: [timing_net, set, let], replicates: 2}
   operant_saline:
     model: set
     protocol: schedule
