@@ -29,6 +29,7 @@ from timingnets.procedures import (
     peak,
     relative_peak,
     relearning,
+    serial_intervals,
     single_trials,
     switch,
 )
@@ -52,6 +53,7 @@ _PROCEDURES = {
         relative_peak.RELATIVE_PEAK,
         relearning.RELEARNING,
         schedule.SCHEDULE,
+        serial_intervals.SERIAL_INTERVALS,
         single_trials.SINGLE_TRIALS,
         switch.SWITCH,
     )

@@ -50,6 +50,7 @@ STOPS = {
     "gap": Stop("gap", "A gap in the cue"),
     "acquisition": Stop("acquisition", "The first fixed intervals"),
     "change": Stop("relearning", "A change of interval", {"new_interval": 120, "block_size": 250}),
+    "serial": Stop("serial_intervals", "The longest of five intervals, in blocks"),
     "mixed": Stop("schedule", "Food after 30 steps or after 120", {"schedule": _MIXED}),
     "bisection": Stop("bisection", "Bisection", {"trials": 300, "test_trials": 10}),
     "drl": Stop("drl", "Food for waiting (DRL)", {"response_limit": 100}),
