@@ -1,4 +1,4 @@
-"""The classic timers beside JAX scans, a fit with every rat held out, and the battery."""
+"""The classic timers beside JAX scans, a fit, the scoreboard and the battery."""
 
 import json
 import tempfile
@@ -52,6 +52,9 @@ def whole_tasks() -> Iterator[Row]:
     fit = partial(simulate, "animal_fit", "fit", timer="let", dataset=rats)
     work = "Fitting LeT's three parameters, with each of 8 rats held out"
     yield Row(work, "default budget", cpu_seconds(fit, 1)[0], "CPU s", at_most=30)
+    for name in "set", "let", "timing_net_extended":
+        seconds, _ = cpu_seconds(partial(simulate, name, "scoreboard"), 2)
+        yield Row(f"Replaying {name} on the scoreboard", "", seconds, "CPU s", at_most=5)
     battery = partial(simulate, "timing_net", "battery", variant="extended")
     yield Row("The extended net through the battery", "", cpu_seconds(battery, 2)[0], "CPU s")
 

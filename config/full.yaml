@@ -8,12 +8,11 @@ experiments:
       interval_ms: [250, 500, 1000, 2000, 3000, 4000, 5000, 6000, 7000, 8000]
       recurrent_trials: [0, 20]
     replicates: 10
-  # The study rivals: every fit at full effort, and the other nets in the battery, unfitted.
-  rivals_fitted:
-    set: &full_fit
-      {seconds_per_step: 1, training_trials: 500, candidates: 96, descents: 2, nets: 2, folds: 8, test_nets: 16}
-  rivals_nets_fitted:
-    set: *full_fit
+  # The study rivals: every fit of the scoreboard again, and the other nets in the battery.
+  scoreboard_extended: &refit {set: {refit: true}}
+  scoreboard_rivals: *refit
+  scoreboard_ablations: *refit
+  learning_alone: *refit
   battery_other_nets:
     model: timing_net
     protocol: battery

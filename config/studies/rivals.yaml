@@ -1,86 +1,49 @@
 study:
   title: The field's models on one scoreboard
   summary: >-
-    Seven classic timers and our nets go through the same 15 phenomena and the same rats' sessions.
-    The classic timers are reconstructions, and the extended net was developed on this very battery.
-  result: set_transfers_between_labs
-  departure: battery_bisection
-  tuned: [rate_noise, bias_noise]
+    Twelve models get the same search, and then predict how rats that they were not fitted to learn
+    to time, extinguish and relearn, and how other rats respond in probes. The classic timers are
+    reconstructions, and our extended net was designed on these very rats.
+  finding: >-
+    Many models can draw a trained rat's curve, but few learn as rats do. A small net that slowly
+    learns its own rates predicts held-out rats about as well as the other rats do, and learns,
+    extinguishes and relearns at their pace. It was designed on these data, so only new data can
+    test it.
+  rests_on: {extended_net_nears_the_ceiling: reproduced}
+  picture: scoreboard
+  result: extended_net_learns_at_the_rats_pace
+  departure: battery_mixed_intervals
+  tuned: []
   unclaimed:
     - says: Each classic timer accounts for the data in its own papers.
       source: Those papers
-      because: Neither their full texts nor their data were at hand.
-    - says: Starts and spreads correlate negatively in single probes.
-      source: Church, Meck and Gibbon 1994
-      because: Only two of the eight rats show it, so the battery asks for their range instead.
-    - says: Modular theory describes responding in fixed intervals.
-      source: Guilhardi, Yi and Church 2007
-      because: It cannot stop responding, so most of the battery does not apply, and it is not built.
+      because: Their full texts were not at hand, and nor were most of their data.
 
 experiments:
-  # Any experiment with `protocol: battery` joins battery.csv and the battery's figures.
-  battery_timers:
-    model: &timers [set, bet, let, hybrid_let, spectral, oscillators, diffusion]
-    protocol: battery
-    quick: {model: [set], protocol: battery, set: {subjects: 2}}
-  # The timers' defaults are their values fitted to the peak rats. These are the nets'.
-  battery_timing_net:
+  # Any experiment with `protocol: scoreboard` joins scoreboard.csv and the scoreboard's figures.
+  # These replay the values in rats/scoreboard.json, and full.yaml fits them again.
+  scoreboard_extended:
     model: timing_net
-    protocol: battery
-    set: {nodes: critical, extinction_rate: 0.004, food_rate: 0.015, loop_gain: 1.139}
-    quick: skip
-  battery_leaky_net:
-    model: timing_net
-    protocol: battery
-    set: {nodes: leaky, decay: 0.902, extinction_rate: 0.088, food_rate: 0.092}
-    quick: skip
-  battery_learned_rates:
-    model: timing_net
-    protocol: battery
-    set: {scaling: learned_rates, extinction_rate: 0.074, food_rate: 0.018, hidden_gain: 15.3}
-    quick: skip
-  battery_extended:
-    model: timing_net
-    protocol: battery
+    protocol: scoreboard
     set: {variant: extended}
-    grid: {without: [nothing, rate_noise, fading, second_node]}
-    quick: {set: {subjects: 2}, grid: {without: [nothing]}}
-
-  rivals_fitted:
-    model: animal_fit
-    protocol: fit
-    set: &small_fit
-      {descriptive_ramp: true, seconds_per_step: 2, training_trials: 300, candidates: 24, descents: 1, nets: 1, folds: 2, test_nets: 8}
-    grid: {dataset: &rats [peak_rats, fixed_interval_rats], timer: *timers}
-    quick:
-      set: &quick_fit {seconds_per_step: 5, training_trials: 50, candidates: 4, test_nets: 1}
-      grid: {dataset: *rats, timer: [set]}
-  rivals_nets_fitted:
-    model: animal_fit
-    protocol: fit
-    set: *small_fit
-    grid: {dataset: *rats, variant: [standard, leak_scales, extended]}
-    quick: {set: *quick_fit, grid: {dataset: *rats, variant: [extended]}}
-  extended_held_out:
-    model: animal_fit
-    protocol: fit
-    set: {variant: extended, dataset: peak_rats, candidates: 16, descents: 1}
+    quick: {set: {test_runs: 1}}
+  scoreboard_rivals:
+    model: &rivals [descriptive, set, bet, let, hybrid_let, spectral, oscillators, diffusion, modular,
+                    microstimulus, timing_net]
+    protocol: scoreboard
+    quick: {model: [set], protocol: scoreboard, set: {test_runs: 1}}
+  scoreboard_ablations:
+    model: timing_net
+    protocol: scoreboard
+    set: {variant: extended}
+    grid:
+      without: [rate_learning, scaled_extinction, second_node, fading, rate_noise, bias_noise]
+    quick: {set: {test_runs: 1}, grid: {without: [fading]}}
+  learning_alone:
+    model: timing_net
+    protocol: scoreboard
+    set: {variant: extended, trained_animals: [], bias_noise: 2, rate_noise: 0.2, second_speed: 0.5}
     quick: skip
-  # The values fitted to the peak rats, with nothing fitted again. 0.41 is most timers' fitted ramp.
-  rivals_replayed:
-    model: animal_fit
-    protocol: fit
-    set: {search: {}, test_nets: 8}
-    grid: {dataset: *rats, ramp: [0, 0.41], timer: *timers}
-    quick:
-      set: &quick_replay {seconds_per_step: 5, training_trials: 50, test_nets: 1}
-      grid: {dataset: *rats, ramp: [0, 0.41], timer: [set]}
-  extended_replayed:
-    model: animal_fit
-    protocol: fit
-    set: {variant: extended, search: {}}
-    grid: {dataset: *rats}
-    quick: {set: *quick_replay}
   extended_range:
     model: timing_net
     protocol: relative_peak
@@ -91,68 +54,70 @@ experiments:
   extended_fixed_rates:
     model: timing_net
     protocol: relative_peak
-    set: {variant: extended, trials: 1500, probe_fraction: 0.1, rate_learning: 0}
+    set: {variant: extended, trials: 1500, probe_fraction: 0.1, without: rate_learning}
     grid: {interval: [6, 60, 600]}
     replicates: 8
     quick: skip
+  # Any experiment with `protocol: battery` joins battery.csv and the battery's figures.
+  battery_rivals:
+    model: *rivals
+    protocol: battery
+    quick: {model: [set], protocol: battery, set: {subjects: 2}}
+  battery_extended:
+    model: timing_net
+    protocol: battery
+    set: {variant: extended}
+    quick: {set: {subjects: 2}}
 
 figures:
-  rivals_story:
-    kind: panels
-    layout: [[scoreboard, scoreboard, scoreboard], [curves, range, errors]]
-    panels:
-      scoreboard:
-        kind: battery.matrix
-        legend: top
-      curves:
-        kind: animals.compare
-        dataset: peak_rats
-        experiment: extended_replayed
-        legend: upper right
-        labels: {Extended net: Net}
-      range: &range {kind: curves, experiment: extended_range, normalise: true, band: sem, y_label: Response / peak}
-      errors:
-        kind: animals.held_out
-        experiment: [rivals_fitted, rivals_nets_fitted]
-        at: {dataset: peak_rats}
-        show: errors
-        x_label: Held-out error
-        labels: &fitted
-          SET, fitted: SET
-          BeT, fitted: BeT
-          LeT, fitted: LeT
-          Hybrid LeT, fitted: Hybrid LeT
-          Spectral timing, fitted: Spectral
-          Oscillators, fitted: Oscillators
-          Diffusion, fitted: Diffusion
-          Plain net, fitted: Plain net
-          Learned rates, leak scales, fitted: Learned rates
-          Extended net, fitted: Extended net
-          "Ceiling: the other subjects' mean": The other rats
-    heights: [2.2, 1]
-    height: 200mm
-    quick:
-      panels:
-        scoreboard: {kind: battery.matrix, legend: top}
-        curves: {kind: animals.compare, dataset: peak_rats, experiment: extended_replayed}
-        range: *range
-        errors: {kind: animals.held_out, experiment: rivals_fitted, at: {dataset: peak_rats}, show: errors}
-    title: The field's models on one scoreboard
+  scoreboard:
+    kind: scoreboard.skills
+    leave_out: &others [scoreboard_ablations, learning_alone]
+    legend: top
+    title: How well each model predicts rats that it was not fitted to
     caption: >-
-      (a) Each model, with one set of values, against 15 phenomena. The rows under the extended net
-      each take one of its additions away. (b) The extended net in the peak rats' sessions. (c) Its
-      curves from 6 to 60,000 steps. (d) The error for held-out peak rats; each classic timer has a
-      descriptive ramp as one more fitted parameter. The classic timers are our reconstructions, and
-      the extended net was developed on this battery and these rats.
+      The first three parts are the 12 rats of Guilhardi, Yi and Church (2007), and the last two are
+      the 8 of Buriticá and Alcalá (2019). Each model has one set of values for all five, from the
+      same search. The extended net was designed on these rats, and the classic timers are our
+      reconstructions. scoreboard.csv has the numbers.
+  scoreboard_learning:
+    kind: scoreboard.curves
+    leave_out: *others
+    legend: top
+    title: Acquisition, extinction and reacquisition
+    caption: >-
+      Rats take about 90 trials of a cue to respond more late in its interval than early. When food
+      stops, their responding halves within 10 trials, and when it returns they relearn as quickly.
+  scoreboard_peaks:
+    kind: scoreboard.curves
+    animals: trained
+    leave_out: *others
+    legend: top
+    title: The other lab's probes, with the same values
+    caption: >-
+      Food usually comes at 60 s. These are the trials without it. No model has the descriptive ramp.
+  extended_ablations:
+    kind: scoreboard.skills
+    experiment: [scoreboard_extended, scoreboard_ablations]
+    legend: top
+    title: What each part of the extended net buys
+    caption: Each row is the net without one of its parts, fitted again by the same search.
+  extended_scaling:
+    kind: curves
+    experiment: extended_range
+    normalise: true
+    band: sem
+    y_label: Response / peak
+    title: The extended net from 6 to 60,000 steps
+    caption: Mean curves in probes, with the net's default values, in trials 751 to 1,500.
   battery:
     kind: battery.matrix
-    title: Models by phenomena
+    title: What each model gets wrong
     caption: >-
-      A phenomenon is built in where a model's equations leave it no way to fail. The classic timers
-      are reconstructions, so a failure is ours and no verdict on a paper. The rows under the
-      extended net each take one of its additions away, with no new fit. The extended net was
-      developed on this battery, and the other models were fitted to one mean curve, so this is not
-      an even contest. battery.csv has every measurement.
+      Each model has its default values. The first row is a description with no mechanism, so a
+      pass says little. A phenomenon is built in where a model's equations leave it no way to fail.
+      The classic timers are reconstructions, so a failure is ours and no verdict on a paper.
+      battery.csv has every measurement.
   battery_peak_curves:
     kind: battery.curves
     task: peak
@@ -242,303 +207,56 @@ figures:
     caption: >-
       One response is right for 4 s against 1 s, and another for 4 s against 16 s. Then the two are
       offered together. The share of the first response must rise with the duration.
-  rivals_peak_errors:
-    kind: animals.held_out
-    experiment: &fits [rivals_fitted, rivals_nets_fitted]
-    at: {dataset: peak_rats}
-    show: [errors, differences, timing_errors]
-    labels: *fitted
-    quick: {labels: {}}
-    title: Predicting peak rats that the fit has not seen
-    caption: >-
-      Errors for held-out rats; each fit sees half of the rats. Each model has a ramp,
-      which only describes the late rise and is one more fitted parameter. The
-      mean curve cannot rank the best models, so the single-trial measures, which no fit saw, are
-      scored too. The extended net's other values were chosen with all of these rats.
-      config/full.yaml repeats these fits at full effort.
-  rivals_peak_values:
-    kind: animals.held_out
-    experiment: *fits
-    at: {dataset: peak_rats}
-    show: [values]
-    title: The values fitted to the peak rats
-    caption: >-
-      Each model's fitted values, within the ranges that were searched. Small dots are the fits to
-      each half of the rats. The mean curve cannot settle a value that is marked as not identifiable.
-  rivals_fixed_interval_errors:
-    kind: animals.held_out
-    experiment: *fits
-    at: {dataset: fixed_interval_rats}
-    show: [errors, differences, timing_errors]
-    labels: *fitted
-    quick: {labels: {}}
-    title: Predicting fixed-interval rats that the fit has not seen
-    caption: >-
-      Errors for held-out rats of Guilhardi, Yi and Church (2007); each fit sees half of the rats.
-      Every model has a descriptive ramp as one more fitted parameter. The ceiling is the
-      error of the other rats' mean. The extended net's other values were chosen with all of these
-      rats.
-  rivals_measures:
-    kind: animals.measures
-    dataset: peak_rats
-    experiment: [rivals_replayed, extended_replayed]
-    at: {ramp: 0.41}
-    measures: [start, stop, start_sd, stop_sd, start_stop_correlation, start_spread_correlation, middle_spread_correlation]
-    title: The seven measures of single probes
-    caption: >-
-      Each model in the sessions of the rats of Buriticá and Alcalá (2019), with its default values
-      and no new fit. The classic timers have their descriptive ramp, and the extended net has none.
-      We watched these measures as we developed the extended net.
-  rivals_transfer:
-    kind: animals.held_out
-    experiment: [rivals_replayed, extended_replayed]
-    at: {dataset: fixed_interval_rats}
-    show: [errors, differences, timing_errors]
-    title: From one lab's peak procedure to another's fixed intervals
-    caption: >-
-      The classic timers keep the values that were fitted to the peak rats, without their descriptive
-      ramp and with it. The extended net is there for comparison only, since its values were chosen
-      with both datasets.
 
 claims:
+  extended_net_leads_the_scoreboard:
+    says: >-
+      With one set of values, the extended net's worst part is better than that of every rival. The
+      net was designed on these rats.
+    basis: tuned
+    test: leads_the_scoreboard
+    reads: {runs: scoreboard_extended, rivals: scoreboard_rivals}
+    control:
+      name: SET, which never extinguishes
+      reads: {runs: {experiment: scoreboard_rivals, at: {model: set}}}
+    figure: scoreboard
+  extended_net_nears_the_ceiling:
+    says: In each of the five parts, its skill on held-out rats is at least 0.9.
+    basis: tuned
+    test: skilled
+    options: {least: 0.9}
+    reads: scoreboard_extended
+    control:
+      name: The net with fixed rates
+      reads: &fixed_rates {experiment: scoreboard_ablations, at: {without: rate_learning}}
+    figure: scoreboard
+  extended_net_learns_at_the_rats_pace:
+    says: >-
+      Fitted to the three phases of learning alone, it reaches each of six landmarks within a factor
+      of 1.5 of the rats' number of trials.
+    basis: tuned
+    test: meets_the_landmarks
+    reads: learning_alone
+    control:
+      name: The net with fixed rates
+      reads: *fixed_rates
+    figure: scoreboard_learning
   extended_net_is_scalar:
     says: The extended net's curves superpose from 6 to 60,000 steps.
     basis: built_in
     test: scalar
     reads: extended_range
     control: {name: The net with fixed rates, reads: extended_fixed_rates}
-    figure: rivals_story
-    tuned: []
-  extended_net_predicts_held_out_rats:
-    says: >-
-      With three values fitted to seven of the peak rats, the extended net predicts the eighth
-      within 1.1 times the error of the other rats' mean curve, with no ramp. Its other values were
-      chosen with all eight rats.
-    basis: tuned
-    test: near_the_ceiling
-    reads: extended_held_out
-    control:
-      name: Learned rates without the additions
-      reads: {experiment: rivals_nets_fitted, at: {dataset: peak_rats, variant: leak_scales}}
-    figure: rivals_peak_errors
-    tuned: []
-  a_ramp_levels_the_timers:
-    says: >-
-      With a descriptive ramp, SET, BeT, LeT and diffusion all come within 1.3 times the error of the
-      other rats' mean curve, so that curve cannot rank them.
-    basis: tuned
-    test: near_the_ceiling
-    options: {most: 1.3}
-    reads: {experiment: rivals_fitted, at: {dataset: peak_rats, timer: &best [set, bet, let, diffusion]}}
-    control:
-      name: The same timers without the ramp
-      reads: {experiment: rivals_replayed, at: {dataset: peak_rats, ramp: 0, timer: *best}}
-    figure: rivals_peak_errors
-    tuned: []
-  set_transfers_between_labs:
-    says: >-
-      With the values fitted to the peak rats, and its descriptive ramp, SET predicts the other
-      lab's fixed intervals within 1.3 times the error of the other rats' mean curve.
-    basis: prediction
-    test: near_the_ceiling
-    options: {most: 1.3}
-    reads: {experiment: rivals_replayed, at: {dataset: fixed_interval_rats, ramp: 0.41, timer: set}}
-    control:
-      name: Spectral timing, which is not scalar
-      reads: {experiment: rivals_replayed, at: {dataset: fixed_interval_rats, ramp: 0.41, timer: spectral}}
-    figure: rivals_transfer
-    tuned: []
-
-  # Each phenomenon of animals, asked of the extended net, with a model that must fail it.
-  battery_peak_near_interval:
-    says: >-
-      In probes, the extended net's mean curve peaks near the time of food, and is about an interval
-      wide.
-    source: Roberts 1981
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: peak_near_interval}
-    reads: &extended {experiment: battery_extended, at: {without: nothing}}
-    control:
-      name: The plain net, fitted
-      reads: battery_timing_net
-    figure: battery_peak_curves
-  battery_superposition:
-    says: The extended net's curves at 30, 60 and 120 s coincide on relative time.
-    source: Gibbon 1977
-    origin: cited
-    basis: built_in
-    test: shows_phenomenon
-    options: {phenomenon: superposition}
-    reads: *extended
-    control:
-      name: Oscillators
-      reads: {experiment: battery_timers, at: {model: oscillators}}
-    figure: battery_peak_curves
-  battery_scalar_spread:
-    says: >-
-      The standard deviations of the extended net's starts and stops grow in proportion to the
-      interval.
-    source: Lejeune and Wearden 2006
-    origin: cited
-    basis: built_in
-    test: shows_phenomenon
-    options: {phenomenon: scalar_spread}
-    reads: *extended
-    control:
-      name: Spectral timing
-      reads: {experiment: battery_timers, at: {model: spectral}}
-    figure: battery_spread_curves
-  battery_scallop:
-    says: In fixed intervals, the extended net's responding rises as the rats' does.
-    source: Guilhardi, Yi and Church 2007
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: scallop}
-    reads: *extended
-    control:
-      name: Spectral timing
-      reads: {experiment: battery_timers, at: {model: spectral}}
-    figure: battery_fixed_interval_rats_curves
-  battery_break_and_run:
-    says: >-
-      In single fixed intervals, the extended net starts to respond about two thirds of the way, and
-      that point varies.
-    source: Schneider 1969
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: break_and_run}
-    reads: *extended
-    control:
-      name: Spectral timing
-      reads: {experiment: battery_timers, at: {model: spectral}}
-    figure: battery_fixed_interval_rats_curves
-  battery_single_trials:
-    says: All seven measures of the extended net's single probes lie within the rats' range.
-    source: Church, Meck and Gibbon 1994
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: single_trials}
-    reads: *extended
-    control:
-      name: The net without noise in its rates
-      reads: {experiment: battery_extended, at: {without: rate_noise}}
-    figure: battery_peak_rats_curves
-  battery_resurgence:
-    says: >-
-      The extended net's responding rises again towards the end of a probe, whether it lasts three
-      intervals or six.
-    source: Sanabria and Killeen 2007
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: resurgence}
-    reads: *extended
-    control:
-      name: The net with no reward at a trial's end
-      reads: {experiment: battery_extended, at: {without: fading}}
-    figure: battery_long_probes_curves
-  battery_learned_stops:
-    says: The extended net responds throughout its first probe, and learns to stop in later ones.
-    source: Balci et al. 2009
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: learned_stops}
-    reads: *extended
-    control:
-      name: SET
-      reads: {experiment: battery_timers, at: {model: set}}
-    figure: battery_first_probe_curves
-  battery_time_and_rate:
-    says: Rarer food lowers the extended net's peak and does not move it.
-    source: Roberts 1981
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: time_and_rate}
-    reads: *extended
-    control:
-      name: BeT
-      reads: {experiment: battery_timers, at: {model: bet}}
-    figure: battery_chance_curves
-  battery_gaps:
-    says: >-
-      A gap delays the extended net's peak by more than a stopped clock would, and by less than a
-      reset one.
-    source: Cabeza de Vaca, Brown and Hemmes 1994
-    origin: cited
-    basis: built_in
-    test: shows_phenomenon
-    options: {phenomenon: gaps}
-    reads: *extended
-    control:
-      name: Spectral timing
-      reads: {experiment: battery_timers, at: {model: spectral}}
-    figure: battery_gaps_curves
+    figure: extended_scaling
   battery_mixed_intervals:
-    says: With food at 20 or 160 s, the extended net's responding has two peaks.
+    says: With food at 20 or 160 s, the extended net's responding has two peaks, as rats' does.
     source: Whitaker, Lowe and Wearden 2003
     origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: mixed_intervals}
-    reads: *extended
-    control:
-      name: The net with one bank for food
-      reads: {experiment: battery_extended, at: {without: second_node}}
-    figure: battery_mixed_curves
-  battery_changed_interval:
-    says: The extended net's peak follows a change of interval within 60 trials, both ways.
-    source: Lejeune et al. 1997
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: changed_interval}
-    reads: *extended
-    control:
-      name: Spectral timing
-      reads: {experiment: battery_timers, at: {model: spectral}}
-    figure: battery_change_curves
-  battery_bisection:
-    says: The extended net bisects durations at their geometric mean.
-    source: Church and Deluty 1977
-    origin: cited
     basis: prediction
     test: shows_phenomenon
-    options: {phenomenon: bisection}
-    reads: *extended
+    options: {phenomenon: mixed_intervals}
+    reads: battery_extended
     control:
-      name: The plain net, fitted
-      reads: battery_timing_net
-    figure: battery_bisection_curves
-  battery_weber_law:
-    says: The extended net's Weber fraction of bisection is the same for 2 to 8 s as for 4 to 16 s.
-    source: Church and Deluty 1977
-    origin: cited
-    basis: built_in
-    test: shows_phenomenon
-    options: {phenomenon: weber_law}
-    reads: *extended
-    control:
-      name: Spectral timing
-      reads: {experiment: battery_timers, at: {model: spectral}}
-    figure: battery_bisection_curves
-  battery_context:
-    says: >-
-      Of two responses that the extended net learned for 4 s, longer durations favour the one that
-      was paired with 1 s.
-    source: Arantes and Machado 2008
-    origin: cited
-    basis: tuned
-    test: shows_phenomenon
-    options: {phenomenon: context}
-    reads: *extended
-    control:
-      name: SET
-      reads: {experiment: battery_timers, at: {model: set}}
-    figure: battery_context_curves
+      name: The description, which remembers one time
+      reads: {experiment: battery_rivals, at: {model: descriptive}}
+    figure: battery_mixed_curves

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.typed import pair_of
 from timingnets import (
     InputError,
     ModelParameters,
@@ -94,3 +95,9 @@ def test_trained_animals_without_probes_give_a_scallop_and_single_trials():
 def test_data_that_cannot_be_scored_are_refused(table, message):
     with pytest.raises(InputError, match=message):
         scored(animals(**table))
+
+
+def test_a_model_without_ranges_is_searched_around_its_defaults(monkeypatch):
+    monkeypatch.setattr(RisingParameters, "default_search", {})
+    assert pair_of("rising", "scoreboard").task.ranges == {"power": (0.2, 5), "quickness": (0.1, 1)}
+    assert pair_of("rising", "scoreboard", power=2).task.ranges.keys() == {"quickness"}

@@ -38,6 +38,7 @@ MODEL_COLOURS = {
     "oscillators": style.SAND,
     "diffusion": style.WINE,
     "modular": style.GREEN,
+    "microstimulus": style.SKY,
     "descriptive": style.GREY,
 }
 # By the value that YAML uses. A key `axis=value` holds on that axis alone.

@@ -1,7 +1,8 @@
 """The scoreboard's parameters, variables and cost."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -24,6 +25,7 @@ RATS = {"learning_rats": "learning.json", "peak_rats": "peak.json"}  # whose par
 # The search's rounds of descent: how many points go on, and the runs for each animal.
 ROUNDS = (8, 1), (4, 1), (2, 2), (1, 3)
 DAMPINGS = 0.05, 0.2, 0.6, 2.0
+_LOWER, _HIGHER = (0.2, 0.5, 0.9), (5, 2, 1.1)
 _EFFORT = ("candidates", "descent_steps")
 _TRIALS = {"naive_animals": 53_000, "trained_animals": 14_000}  # in a lab like the rats'
 _SECONDS_TO_READ, _SECONDS_PER_DATA_BYTE, _SECONDS_TO_MEASURE = 0.4, 7e-8, 0.02
@@ -96,7 +98,8 @@ class ScoreboardParameters(TrialParameters):
     def for_model(self, name: str, model: ModelParameters, stated: Collection[str]) -> Self:
         """Itself with the model's ranges, and with the package's values if it has this very fit."""
         search = self._ranges_of(name, model, stated)
-        entry = None if self.refit else fitted_entry(name, self.changes(model, stated))
+        may_replay = fitted_entry(name, {}) and not self.refit
+        entry = fitted_entry(name, self._changes(model, stated)) if may_replay else None
         values = self.replayed_values
         if not values and entry and entry["search"] == {k: list(v) for k, v in search.items()}:
             values = (*entry["halves"], entry["values"])
@@ -104,7 +107,7 @@ class ScoreboardParameters(TrialParameters):
             raise KeyedError("replayed_values", "each set must name the parameters of `search`")
         return self.model_copy(update={"search": search, "replayed_values": values})
 
-    def changes(self, model: ModelParameters, stated: Collection[str]) -> dict[str, Any]:
+    def _changes(self, model: ModelParameters, stated: Collection[str]) -> dict[str, Any]:
         """What makes this another fit than the model's usual one."""
         usual = type(model).defaults_for({})
         task = type(self).model_validate(
@@ -123,10 +126,8 @@ class ScoreboardParameters(TrialParameters):
     ) -> Mapping[str, tuple[float, float]]:
         fields = type(model).model_fields
         if self.search is None:
-            if not (own := RANGES.get(name, model.default_search)):
-                cause = f"{name} has no `default_search`; give ranges, or {{}} for no fit"
-                raise KeyedError("search", cause)
-            idle = {*stated, *model.unused_without_gaps()}
+            own = RANGES.get(name) or model.default_search or dict(_around_defaults(model))
+            idle = {*stated, *model.unused_without_gaps(), "seconds_per_step"}
             search = {key: limits for key, limits in own.items() if key not in idle}
         else:
             search = self.search
@@ -137,12 +138,31 @@ class ScoreboardParameters(TrialParameters):
                 raise KeyedError(key, "is also searched; keep one of the two")
             check_range(model, key, limits)
         if len(search) > MOST_NUMBERS:
-            cause = f"has {len(search)} numbers for {name}; every model is allowed {MOST_NUMBERS}"
+            cause = (
+                f"would move {len(search)} numbers of {name}; give ranges for up to {MOST_NUMBERS}"
+            )
             raise KeyedError("search", cause)
-        if "ramp" in search or getattr(model, "ramp", 0):
+        if "ramp" in search or dict(model).get("ramp"):
             cause = "no model has the descriptive ramp here, since not all can"
             raise KeyedError("search" if "ramp" in search else "ramp", cause)
         return search
+
+
+def _around_defaults(model: ModelParameters) -> Iterator[tuple[str, tuple[float, float]]]:
+    """For each real parameter but a zero, a factor of five each way, or what its limits allow."""
+
+    def furthest(name: str, value: float, factors: Iterable[float]) -> float:
+        for end in (float(f"{value * factor:.4g}") for factor in factors):
+            with suppress(KeyedError):
+                check_range(model, name, (end, end))
+                return end
+        return value
+
+    for name, value in model:
+        if isinstance(value, float):
+            low, high = sorted(furthest(name, value, own) for own in (_LOWER, _HIGHER))
+            if low < high:
+                yield name, (low, high)
 
 
 def load(p: ScoreboardParameters) -> Load:

@@ -64,7 +64,7 @@ class Lab(ABC):
         order = np.array(sorted(range(len(self.subjects)), key=self._design))
         return order[::2], order[1::2]
 
-    def _design(self, subject: int) -> list[bool]:
+    def _design(self, subject: int) -> list[float]:
         return list(np.isnan(self.observed[subject]))
 
     def ceiling(self, among: Integers) -> tuple[Floats, Floats]:

@@ -10,6 +10,7 @@ import json
 import string
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,7 @@ def write_cells(cells: LearningCells, path: Path, credit: str) -> None:
     kinds = cells.sequence.groupby(_KIND, sort=False)
     letters = kinds.ngroup().map(string.ascii_letters.__getitem__)
     rates = cells.rates.round(4).reset_index(CELL)
-    sections = {
+    sections: dict[str, dict[Any, Any]] = {
         "kinds": dict(
             zip(string.ascii_letters, kinds.head(1)[_KIND].values.tolist(), strict=False)
         ),

@@ -105,8 +105,8 @@ def _cells_of(p: SearchParameters) -> LearningCells:
 
 def _subjects(cells: LearningCells, p: SearchParameters) -> pd.Index:
     names, select = cells.rates.index.unique("subject"), p.dataset.select
-    return names.intersection(select.subjects or names).difference(select.without_subjects)
+    return names.intersection(list(select.subjects or names)).difference([*select.without_subjects])
 
 
 def _by_fifth(numbers: pd.Series | pd.Index) -> Integers:
-    return np.add.outer(numbers.to_numpy(int) * FIFTHS, np.arange(FIFTHS))
+    return np.asarray(numbers.to_numpy(int)[:, None] * FIFTHS + np.arange(FIFTHS))

@@ -77,7 +77,7 @@ def _result(run: Entry) -> Result:
     seed = int(run.random("test").integers(2**63))
     models = [run.parameters.model.model_copy(update=own) for own in fitted[:2]]
     subjects = [f"{lab.name} {name}" for lab in labs for name in lab.subjects]
-    errors, curves, marks, scalings = [], [], {}, []
+    errors, curves, scalings, marks = [], [], [], dict[str, tuple[float, float]]()
     for lab in labs:
         trying = Trying([], np.arange(len(lab.subjects)), p.test_runs, seed)
         predicted, floor = np.empty((2, *lab.observed.shape))

@@ -50,7 +50,7 @@ class _Target:
         self.offset = _MARGIN - left / span
 
     def misfits(self, predicted: Floats) -> Floats:
-        return self.weights @ np.nan_to_num(predicted[self.cells] - self.mean)
+        return np.asarray(self.weights @ np.nan_to_num(predicted[self.cells] - self.mean))
 
 
 class ScoreSearch:
@@ -112,7 +112,7 @@ class ScoreSearch:
     def _differences(self, point: Floats) -> Floats:
         sizes = self.random.uniform(*_DIFFERENCES, len(point))
         steps = sizes * self.random.choice([-1, 1], len(point))
-        return np.where(abs(point + steps - 0.5) > 0.5, -steps, steps)
+        return np.asarray(np.where(abs(point + steps - 0.5) > 0.5, -steps, steps))
 
 
 def _moved(start: Tried, near: Sequence[Tried]) -> Floats:

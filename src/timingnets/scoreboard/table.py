@@ -65,7 +65,7 @@ def ranked(models: Sequence[Entrant]) -> list[tuple[int, Entrant]]:
 
     rest, found = sorted(models, key=worst, reverse=True), list[tuple[int, Entrant]]()
     while rest:
-        leads = lead(rest[0], rest[1:]).low.values > 0 if rest[1:] else []
+        leads = list(lead(rest[0], rest[1:]).low.values > 0) if rest[1:] else []
         tied, rank = 1 + [*leads, True].index(True), len(found) + 1
         found, rest = found + [(rank, model) for model in rest[:tied]], rest[tied:]
     return found

@@ -49,7 +49,10 @@ class TrainedLab(Lab):
         self.parts = [
             Part(prefix + curve, bins.ravel(), seen.relative_time, bins),
             Part(
-                f"{prefix}single_trials", measures.ravel(), np.arange(measures.shape[1]), measures
+                f"{prefix}single_trials",
+                measures.ravel(),
+                np.arange(len(measures.T), dtype=float),
+                measures,
             ),
         ][: 1 + np.isfinite(self._spread).any()]
         self._constant = self._constant_responders(run)

@@ -8,3 +8,4 @@ def test_a_phenomenon_is_judged_by_its_intervals_and_only_where_it_was_tested():
     assert judge("battery_mixed_intervals", runs).verdict == "not_judged"
     other = simulate("set", "battery", phenomena="peak_near_interval")
     assert judge("battery_mixed_intervals", other).verdict == "not_judged"
+    assert judge("extended_net_nears_the_ceiling", other).verdict == "not_judged"

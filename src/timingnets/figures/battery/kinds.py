@@ -30,7 +30,7 @@ _MARKS: dict[str, dict[str, Any]] = {
     "fails": {"label": "Fails", "marker": "x", "color": style.RED, "markeredgewidth": 1},
     "not_applicable": {"label": "Not applicable", "marker": "_", "color": style.GREY},
 }
-_ROW_MM, _HEADINGS_MM, _COLUMNS = 4.2, 24, 5
+_ROW_MM, _HEADINGS_MM, _COLUMNS = 4.2, 24, 4
 
 
 @figure_kind("battery.matrix", OfBatteries)

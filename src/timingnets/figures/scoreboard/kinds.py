@@ -19,8 +19,8 @@ from timingnets.figures.scoreboard.options import OfScoreboards, OfScoredCurves
 from timingnets.scoreboard.table import contestants, ranked, skills
 
 _ROW_MM, _HEADINGS_MM, _COLUMNS = 4.4, 20, 3
-_WORST = {"marker": "o", "color": style.RED, "label": "The model's worst part"}
-_OTHER = {"marker": "o", "color": style.BLACK, "label": "Its other parts"}
+_WORST: dict[str, Any] = {"marker": "o", "color": style.RED, "label": "The model's worst part"}
+_OTHER: dict[str, Any] = {"marker": "o", "color": style.BLACK, "label": "Its other parts"}
 _FIFTHS = {4: "last fifth of the interval", 1: "second fifth"}
 _MODEL_COLOURS = style.RED, style.BLUE
 _CURVES = ["part_x", "part_curve", "observed_curve", "observed_curve_error"]
@@ -64,10 +64,8 @@ def skill_chart(request: RequestFor[OfScoreboards]) -> Drawing:
         ax.xaxis.set_major_formatter("{x:g}")
         ax.tick_params(axis="y", length=0)
         ax.spines["left"].set_visible(False)
-    names = [
-        f"{_name(model)} ({int(model.runs['fitted_numbers'])})   {'=' * (ties[rank] > 1)}{rank}"
-        for rank, model in models
-    ]
+    ranks = {rank: f"{'=' if count > 1 else '  '}{rank}" for rank, count in ties.items()}
+    names = [f"{_name(own)} ({own.runs['fitted_numbers']:.0f})   {ranks[r]}" for r, own in models]
     axes[0].set_yticks(range(len(models)), names)
     axes[len(axes) // 2].set_xlabel("Skill")
     request.place.lettered = []

@@ -93,13 +93,16 @@ def _design(name: str, experiment: Row, shared: list[str]) -> str:
 
 
 def _runs(experiment: Row) -> str:
-    """One replicate of the battery, or of a fit, holds many runs of the model."""
+    """One replicate of the battery, the scoreboard or a fit holds many runs of the model."""
     values, replicates = (
         {p["name"]: p["value"] for p in experiment["parameters"]},
         experiment["replicates"],
     )
     if experiment["protocol"] == BATTERY:
         return f"{counted(replicates, 'group')} of {values['subjects']} simulated subjects"
+    if "test_runs" in values:
+        each = f"{values['test_runs']} run{'s' * (values['test_runs'] != '1')} for each animal"
+        return f"{each}, with each half of the animals predicted by a fit to the other"
     if experiment["datasets"] and "test_nets" in values:
         each = f"{values['test_nets']} run{'s' * (values['test_nets'] != '1')}"
         return f"{counted(replicates, 'repeat')} of {each} for each subject and interval"
