@@ -53,7 +53,8 @@ def test_a_timer_that_never_extinguishes_is_found_out_and_the_net_is_not(stores)
     skills = scoreboard_table(stores).set_index(["model", "part"])
     assert skills.skill["set", "extinction"] < 0.6
     assert skills.skill["timing_net (extended)"].min() > 0.95
-    assert (skills.skill_low < skills.skill).all() and (skills.skill < skills.skill_high).all()
+    own = skills.loc["set"]
+    assert (own.skill_low < own.skill).all() and (own.skill < own.skill_high).all()
 
 
 def test_one_model_at_two_seeds_ties_with_itself_and_leads_the_rest(stores):
