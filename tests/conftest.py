@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import sys
 
 import pytest
@@ -19,6 +20,8 @@ settings.load_profile("seeded")
 # Tests run side by side, and their jobs import three times slower without bytecode.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A shell's background job ignores Ctrl-C, and the tests that send it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SLOW_FIXTURES = {"project", "browser"}
 SLOW_COMMAND = re.compile(
