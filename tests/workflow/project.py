@@ -44,6 +44,7 @@ class Project:
         # Bytecode comes too, which saves seconds, but not what another test is still writing.
         ignore = shutil.ignore_patterns("*.pyc.*")
         shutil.copytree(ROOT / "src", self.folder / "src", ignore=ignore)
+        shutil.copytree(ROOT / "config/rats", self / "config/rats", dirs_exist_ok=True)
         return self
 
     def with_tiny_shards(self):

@@ -200,7 +200,7 @@ def test_a_title_stays_text(project):
     project.snakemake()
     assert not (project / "ran").exists()
     page = (project / "results/index.html").read_text()
-    assert "<script" not in page
+    assert "<script" not in page.replace('<script src="gallery/copy.js">', "", 1)
     assert "&lt;script&gt;" in page
     assert "{{7*7}}" in page
     assert len(pd.read_csv(project / "results/figures/size_curves.csv")) == 60
