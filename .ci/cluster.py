@@ -63,7 +63,7 @@ SLURM = ["--profile", "slurm", "--latency-wait", "5", "--slurm-status-command", 
 SLURM += ["--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"]
 
 
-def run(folder: Path, study: str, flags: list[str], meanwhile: Callable[[], None]) -> str:
+def run(folder: Path, study: str, flags: list[str], meanwhile: Callable[[], None]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "slow.py").write_text(SLOW)
     (folder / "study.yaml").write_text(study)
@@ -73,10 +73,9 @@ def run(folder: Path, study: str, flags: list[str], meanwhile: Callable[[], None
         while process.poll() is None:
             meanwhile()
             time.sleep(0.2)
-    output = (folder / "run.log").read_text()
     if process.returncode:
+        output = (folder / "run.log").read_text()
         sys.exit(f"{output[-5000:]}\nThe run in {folder} failed")
-    return output
 
 
 def queue(states: str, field: str) -> list[str]:
@@ -92,7 +91,8 @@ def many_small_shards(scratch: Path) -> None:
             subprocess.run(["scancel", running[0]], check=True)
             cancelled.append(running[0])
 
-    output = run(scratch / "cluster", MANY, SLURM, cancel_one)
+    run(scratch / "cluster", MANY, SLURM, cancel_one)
+    output = (scratch / "cluster/results/logs/snakemake.log").read_text()
     assert cancelled and "Trying to restart job" in output, output[-5000:]
     cores = queue("all", "%C")
     assert len(cores) <= 15 and set(cores) == {"1"}, cores
