@@ -24,6 +24,13 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SLOW_FIXTURES = {"project", "browser"}
+# These train, fit or draw for seconds at a time, or start further processes.
+SLOW_FILES = re.compile(
+    r"tests/(studies/|workflow/|scoreboard/test_(running|own_data)|battery/test_running"
+    r"|fitting/test_(fit|intervals|differences|recovery|losses|choices)\.|behaviour/test_rats"
+    r"|figures/test_(animals|every_model)|claims/test_procedures|api/test_simulation"
+    r"|test_docs|test_catalogue)"
+)
 SLOW_COMMAND = re.compile(
     r" -m (snakemake|timingnets(\.cli)? run) |[ /](pdflatex|bibtex|chromium) "
 )
@@ -38,7 +45,8 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+        fixtures = getattr(item, "fixturenames", ())
+        if SLOW_FIXTURES.intersection(fixtures) or SLOW_FILES.match(item.nodeid):
             item.add_marker("slow")
 
 

@@ -4,7 +4,7 @@ from tests.cli.calling import printed, refusal
 def test_list_shows_parameters_with_units_and_defaults_and_all_else(capsys):
     lines = [line.split() for line in printed(capsys, "list").splitlines() if line]
     assert ["hidden_size", "10", "nodes", "published"] in [line[:4] for line in lines]
-    assert any(line[0] == "learned_rates" and "trials: 200," in " ".join(line) for line in lines)
+    assert ["learned_rates", "extinction_rate:", "0.1,"] in [line[:3] for line in lines]
     firsts = {line[0] for line in lines}
     assert {"timing_net", "peak", "peak_time", "heatmap", "scalar_range", "fig2_09_decay"} <= firsts
     assert "did you mean 'timing_net'" in refusal("list", "parameters", "timingnet")
