@@ -71,9 +71,16 @@ def own_plugins(tmp_path, monkeypatch):
         del sys.modules[name]
 
 
+@pytest.fixture(autouse=True)
+def plugins_stay_in_their_test(monkeypatch):
+    """`load_plugins` tells later processes of its files, and so would tell the next test's."""
+    monkeypatch.setenv("TIMINGNETS_PLUGINS", os.environ.get("TIMINGNETS_PLUGINS", "[]"))
+
+
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, monkeypatch):
     from tests.workflow.project import Project  # it loads NumPy, which reads the limit above
 
+    monkeypatch.setenv("TIMINGNETS_PLUGINS", "[]")
     # Every workflow test thus has a space and a quote in its path.
     return Project(tmp_path / "lab's runs")
